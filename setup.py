@@ -1,0 +1,47 @@
+"""For pip: the core and the `sitpaa` command, without ROS. colcon uses CMakeLists.txt."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+from setuptools import find_packages, setup
+
+package = ElementTree.parse(Path(__file__).with_name("package.xml"))
+
+setup(
+    name="sitpaa_ros",
+    version=package.findtext("version"),
+    description=package.findtext("description"),
+    license=package.findtext("license"),
+    python_requires=">=3.10",
+    packages=find_packages(include=["sitpaa_ros*"]),
+    package_data={"": ["py.typed", "*.onnx", "*.npz", "*.md", "*.yaml", "*.cfg", "*.html", "*.js"]},
+    entry_points={"console_scripts": ["sitpaa = sitpaa_ros.cli.main:main"]},
+    install_requires=[
+        "matplotlib>=3.5",  # pictures of runs and benchmarks
+        "numba>=0.55",  # inner loops
+        "numpy>=1.21",
+        "onnxruntime>=1.15",  # runs the shipped networks
+        "pyserial>=3.5",
+        "pyyaml>=5.4",
+        "scipy>=1.8",
+        "sounddevice>=0.4.6",  # the acoustic chain's speaker and microphone
+        "soundfile>=0.12",  # .wav recordings
+        "tabulate>=0.8.9",
+        "tqdm>=4.57",
+    ],
+    extras_require={
+        "train": ["onnx", "scikit-learn", "torch>=2.5"],
+        "test": ["hypothesis", "pytest", "pytest-xdist"],
+        "lint": [
+            "import-linter",
+            "mypy",
+            "ruff",
+            "types-pyserial",
+            "types-pyyaml",
+            "types-tabulate",
+            "types-tqdm",
+        ],
+    },
+    # pip's default folder is colcon's too.
+    options={"build": {"build_base": "build/pip"}},
+)

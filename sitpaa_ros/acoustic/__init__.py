@@ -1,0 +1,1 @@
+"""Sound samples -> echoes -> seated posture and actions."""

@@ -1,0 +1,1 @@
+"""Seeded benchmarks against the papers' methods and Nav2's follower."""

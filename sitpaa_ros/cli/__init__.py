@@ -1,0 +1,1 @@
+"""The sitpaa command: one module per subcommand."""

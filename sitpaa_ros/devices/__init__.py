@@ -1,0 +1,1 @@
+"""Bytes <-> samples for each device, and the ports that carry them."""

@@ -1,0 +1,1 @@
+"""UWB modules: their protocols, and two of them as one sensor."""

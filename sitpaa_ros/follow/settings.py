@@ -1,0 +1,10 @@
+"""x"""
+
+from dataclasses import dataclass
+
+from sitpaa_ros.settings import Settings
+
+
+@dataclass(frozen=True)
+class FollowerSettings(Settings):
+    pass

@@ -1,0 +1,1 @@
+"""Ranges to the knees -> the person's position and leg state."""

@@ -1,0 +1,1 @@
+"""Radar points -> spots -> posture and falls."""

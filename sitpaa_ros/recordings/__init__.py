@@ -1,0 +1,1 @@
+"""Reading and writing what users keep on disk."""

@@ -1,0 +1,1 @@
+"""Recordings -> the records that the live nodes would have produced."""

@@ -1,0 +1,1 @@
+"""Simulated bodies, sensors, rooms, the robot and device emulators."""

@@ -1,0 +1,52 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from sitpaa_ros.errors import InputError
+from sitpaa_ros.recordings.files import data_folder
+
+# Tests publish velocity commands, which must never reach a robot.
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
+if os.environ.get("ROS_DISTRO") == "humble":
+    os.environ["ROS_LOCALHOST_ONLY"] = "1"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Find a folder of the public data sets, or skip."""
+
+    def find(name):
+        try:
+            return data_folder(name)
+        except InputError as error:
+            pytest.skip(str(error))
+
+    return find
+
+
+@pytest.fixture
+def sitpaa(capsys):
+    """Run the command in this process; return its status, output and errors."""
+    from sitpaa_ros.cli.main import main
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return (status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def ros(tmp_path):
+    """Nodes as separate processes, and a probe that talks to them over DDS."""
+    pytest.importorskip("sitpaa_ros.msg", reason="needs ROS 2 and a build: use scripts/test")
+    from ros_graph import RosGraph
+
+    graph = RosGraph(tmp_path)
+    yield graph
+    graph.close()
