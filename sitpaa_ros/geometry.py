@@ -47,6 +47,9 @@ class Pose(NamedTuple):
         )
 
 
+ORIGIN = Pose()
+
+
 class PoseHistory:
     """Recent odometry, to find where the robot was when a sensor took its sample."""
 
