@@ -1,0 +1,139 @@
+"""Posture and falls of recorded people, through the simulated radar."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from sitpaa_ros.bench.scores import balanced_accuracy, confusion, table
+from sitpaa_ros.body import Motion
+from sitpaa_ros.geometry import Array
+from sitpaa_ros.models.radar import load_monitor
+from sitpaa_ros.parallel import run_all
+from sitpaa_ros.posture import Posture
+from sitpaa_ros.radar.judge import POSTURES
+from sitpaa_ros.radar.monitor import Person
+from sitpaa_ros.radar.settings import RadarPostureSettings
+from sitpaa_ros.radar.tracker import SpotTracker
+from sitpaa_ros.recordings.mocap import Clip, read_motion
+from sitpaa_ros.sim.radar.mounts import MOUNTS
+from sitpaa_ros.sim.radar.scenes import Shot, filmed, staged
+from sitpaa_ros.training.radar.examples import CLASSES, OTHER
+
+_WARM_UP = 1.0  # s at the start of a clip that are not scored
+_LEAD_IN = 1.5  # s, added before a fall that begins with its clip
+
+
+@dataclass
+class Tally:
+    """What one method did on some clips."""
+
+    counts: Array = field(default_factory=lambda: np.zeros((4, 4), int))  # truth by answer
+    suspicion_delays: list[float] = field(default_factory=list)  # s from the start of each fall
+    falls_found: int = 0
+    false_alarms: int = 0
+    other_seconds: float = 0.0
+    walking_suspicions: int = 0
+    walking_seconds: float = 0.0
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(**{name: value + vars(other)[name] for name, value in vars(self).items()})
+
+
+def tallies(
+    clips: Sequence[Clip],
+    mount: str,
+    methods: Mapping[str, RadarPostureSettings],
+    workers: int | None,
+) -> dict[str, Tally]:
+    results = run_all(partial(_run, mount, methods), [clip.path for clip in clips], mount, workers)
+    return {name: sum((result[name] for result in results), Tally()) for name in methods}
+
+
+def report(results: Mapping[str, Mapping[str, Tally]], people: int) -> str:
+    """Take the tallies by mount and by method."""
+    postures, falls = [], []
+    for mount, methods in results.items():
+        for method, tally in methods.items():
+            counts, delays = tally.counts, np.array(tally.suspicion_delays)
+            recalls = np.diag(counts)[:3] / np.maximum(counts.sum(axis=1)[:3], 1)
+            overall = np.trace(counts) / counts.sum(), balanced_accuracy(counts)
+            shares = *overall, *recalls, counts[:, OTHER].sum() / counts.sum()
+            postures.append([mount, method, *(f"{100 * share:.2f}" for share in shares)])
+            if method == "default":
+                hourly = 3600 * tally.false_alarms / max(tally.other_seconds, 1)
+                stops = 600 * tally.walking_suspicions / max(tally.walking_seconds, 1)
+                early = f"{np.sum(delays <= 1.0)}/{len(delays)}"
+                found = f"{tally.falls_found}/{len(delays)}"
+                falls.append([mount, found, f"{hourly:.1f}", early, f"{stops:.1f}"])
+    title = f"{people} recorded people through the simulated radar"
+    header = ["mount", "method", "accuracy", "balanced", "standing", "sitting", "lying", "unknown"]
+    fall_header = ["mount", "falls found", "false alarms per hour", "suspected within 1 s"]
+    return "\n".join(
+        [
+            table(f"Posture of {title}, % of frames", header, postures),
+            table(f"Falls of {title}", [*fall_header, "suspicions per 10 min of walking"], falls),
+        ]
+    )
+
+
+def score(shots: Sequence[Shot], frames: Sequence[Sequence[Person]], period: float) -> Tally:
+    """A frame whose person has no spot, or an unknown posture, counts as wrong."""
+    labels, times = np.array([shot.label for shot in shots]), np.array([shot.t for shot in shots])
+    truth = np.array([CLASSES[label] for label in labels])
+    answers = np.array([_answer(*pair) for pair in zip(shots, frames, strict=True)])
+    scored = (truth != OTHER) & (times >= _WARM_UP)
+    tally = Tally(confusion(truth[scored], answers[scored], 4))
+
+    suspected = np.array([any(one.fall_suspected for one in people) for people in frames])
+    alarmed = np.array([any(one.fall for one in people) for people in frames])
+    before_fall = np.cumsum(np.isin(labels, ("fall", "lying"))) == 0
+    if "fall" in labels:
+        start = np.argmax(labels == "fall")
+        later = times[start:][suspected[start:]]
+        tally.suspicion_delays = [later[0] - times[start] if len(later) else math.inf]
+        tally.falls_found = int(alarmed[start:].any())
+    tally.false_alarms = int(np.sum(_onsets(alarmed) & before_fall))
+    tally.other_seconds = period * before_fall.sum()
+    tally.walking_suspicions = int(np.sum(_onsets(suspected) & (labels == "walking")))
+    tally.walking_seconds = period * np.sum(labels == "walking")
+    return tally
+
+
+def _run(mount: str, methods: Mapping[str, RadarPostureSettings], path: Path) -> dict[str, Tally]:
+    settings, rng = MOUNTS[mount], np.random.default_rng([zlib.crc32(path.stem.encode()), 1])
+    shots = list(filmed(staged(_with_lead_in(read_motion(path)), rng), settings, rng))
+    tracker = SpotTracker(settings)
+    scenes = [tracker.step(shot.t, shot.frame, shot.pose) for shot in shots]
+    results = {}
+    for name, method in methods.items():
+        monitor = load_monitor(method)
+        results[name] = score(shots, list(map(monitor.step, scenes)), settings.frame_period)
+    return results
+
+
+def _with_lead_in(motion: Motion) -> Motion:
+    """Let the person sway in their first pose: no tracker starts at the instant of a fall."""
+    frames = round(_LEAD_IN * motion.fps)
+    if "fall" not in motion.labels[:frames]:
+        return motion
+    phase = np.linspace(0, np.pi, frames)[:, None, None]
+    lead_in = motion.joints[0] + 0.03 * np.sin(phase) * np.array([1.0, 1.0, 0.0])
+    labels = np.concatenate([np.full(frames, "other"), motion.labels])
+    return Motion(np.concatenate([lead_in, motion.joints]), labels, motion.fps)
+
+
+def _answer(shot: Shot, people: Sequence[Person]) -> int:
+    near = [one for one in people if math.dist((one.x, one.y), shot.joints[1, :2]) < 1.0]
+    posture = min(near, key=lambda one: one.unseen).posture if near else Posture.UNKNOWN
+    return POSTURES.index(posture) if posture in POSTURES else OTHER
+
+
+def _onsets(flags: Array) -> Array:
+    return np.diff(flags.astype(int), prepend=0) > 0

@@ -1,0 +1,1 @@
+"""TI IWR6843: bytes <-> frames, and the dialogue on its command port."""

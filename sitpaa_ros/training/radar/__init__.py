@@ -1,0 +1,1 @@
+"""Training the radar's models: the streaming network, and the paper's."""

@@ -1,0 +1,172 @@
+"""Labelled spots, from simulation or from recordings, in the form that each model takes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sitpaa_ros.body import JOINTS, Motion
+from sitpaa_ros.geometry import Array, Pose
+from sitpaa_ros.radar.features import FEATURE_COUNT, SpotFeatures
+from sitpaa_ros.radar.paper import PERIOD, WINDOW, fall_features
+from sitpaa_ros.radar.settings import RadarBridgeSettings
+from sitpaa_ros.radar.spot import Scene, Spot
+from sitpaa_ros.radar.tracker import SpotTracker
+from sitpaa_ros.sim.people import Build
+from sitpaa_ros.sim.radar.mounts import ROBOT, WALL
+from sitpaa_ros.sim.radar.routines import routine
+from sitpaa_ros.sim.radar.scenes import filmed
+from sitpaa_ros.sim.radar.sensor import Imperfections
+
+STANDING, SITTING, LYING, OTHER, UNLABELLED = 0, 1, 2, 3, -1
+CLASSES = {
+    **dict.fromkeys(("standing", "stopped", "walking", "lingering"), STANDING),
+    **dict.fromkeys(("sitting", "seated"), SITTING),
+    "lying": LYING,
+    **dict.fromkeys(("sit_down", "stand_up", "fall", "other"), OTHER),
+}
+_HEAD = JOINTS.index("head")
+
+
+@dataclass(frozen=True)
+class Example:
+    """One spot from its birth to its end, with a row for every frame."""
+
+    person: str
+    t: Array
+    course: Array  # x, y, z
+    seen: Array  # whether the frame had points
+    features: Array  # for the streaming network; zero where there were no points
+    ellipsoids: Array  # the paper's seven; NaN without any points
+    labels: Array  # the keys of CLASSES, or empty
+    falling: Array  # 1 in a visible fall, 0 if surely not, else UNLABELLED
+
+    @property
+    def classes(self) -> Array:
+        return np.array([CLASSES.get(label, UNLABELLED) for label in self.labels])
+
+    def at_paper_rate(self) -> Array:
+        """Return the rows that `PaperJudge` takes."""
+        times = np.arange(self.t[0], self.t[-1] + 1e-6, PERIOD)
+        return np.searchsorted(self.t, times - PERIOD / 4)
+
+
+def examples_of(person: str, sightings: Iterable[tuple[Scene, Spot, str, int]]) -> list[Example]:
+    """Take each frame's scene, the person's spot, a label and whether they are falling."""
+    spots: dict[int, tuple[SpotFeatures, list[tuple[object, ...]]]] = {}
+    nothing = np.zeros(FEATURE_COUNT, np.float32)
+    for scene, spot, label, falling in sightings:
+        features, rows = spots.setdefault(spot.id, (SpotFeatures(), []))
+        seen = len(spot.points) > 0
+        row = features.step(scene, spot) if seen else nothing
+        shape = spot.ellipsoid.features(scene.viewpoint) if spot.ellipsoid else [math.nan] * 7
+        rows.append((scene.t, spot[1:4], seen, row, np.float32(shape), label, falling))
+    return [Example(person, *map(np.array, zip(*rows, strict=True))) for _, rows in spots.values()]
+
+
+def simulated(seed: int) -> list[Example]:
+    """Film one procedural person, with a mount and a radar that are both drawn at random."""
+    rng = np.random.default_rng([seed, 0])
+    motion = routine(rng, 30.0, replace(Build.random(rng), height=rng.uniform(1.48, 2.0)))
+    if rng.random() < 0.5:  # a spot can be born in any posture
+        start = rng.integers(len(motion.joints) // 2)
+        motion = replace(motion, joints=motion.joints[start:], labels=motion.labels[start:])
+    settings, flaws = _random_mount(rng), _random_imperfections(rng)
+    believed = replace(
+        settings,
+        height=settings.height + rng.normal(0, 0.02),
+        tilt=settings.tilt + rng.normal(0, 0.008),
+    )
+    return filmed_examples(f"simulated {seed}", motion, settings, rng, flaws, believed)
+
+
+def filmed_examples(
+    person: str,
+    motion: Motion,
+    settings: RadarBridgeSettings,
+    rng: np.random.Generator,
+    flaws: Imperfections | None = None,
+    believed: RadarBridgeSettings | None = None,
+) -> list[Example]:
+    tracker, sightings, head = SpotTracker(believed or settings), [], 0.0
+    for shot in filmed(motion, settings, rng, flaws):
+        scene = tracker.step(shot.t, shot.frame, shot.pose)
+        if shot.label != "fall":
+            head = shot.joints[_HEAD, 2]
+        falling = 0 if CLASSES[shot.label] in (STANDING, SITTING) else UNLABELLED
+        if shot.label == "fall" and shot.joints[_HEAD, 2] < 0.96 * head:
+            falling = 1
+        near = [spot for spot in scene.spots if math.dist(spot[1:3], shot.joints[1, :2]) < 1.0]
+        if near:
+            sightings.append((scene, min(near, key=lambda spot: spot.unseen), shot.label, falling))
+    return examples_of(person, sightings)
+
+
+def windows(examples: Iterable[Example], stride: int) -> tuple[Array, Array, Array]:
+    """Return the paper's windows that end in a posture, that posture, and whose they are."""
+    inputs, classes, people = [], [], []
+    for example in examples:
+        rows = example.at_paper_rate()
+        rows = rows[np.isfinite(example.ellipsoids[rows, 0])]
+        ends = np.arange(stride // 2, len(rows), stride)
+        ends = ends[np.isin(example.classes[rows[ends]], (STANDING, SITTING, LYING))]
+        inputs.append(example.ellipsoids[rows[np.maximum(ends[:, None] - np.arange(WINDOW), 0)]])
+        classes.append(example.classes[rows[ends]])
+        people += [example.person] * len(ends)
+    return np.concatenate(inputs)[:, ::-1].copy(), np.concatenate(classes), np.array(people)
+
+
+def descents(examples: Iterable[Example]) -> tuple[Array, Array, Array]:
+    """Return the paper's three features of 7 s pieces, how each ends, and whose they are.
+
+    A piece is centred as `PaperJudge` centres it: on a frame with the steepest descent for 2 s
+    either side. Its class is LYING for a fall, SITTING for sitting down, and else STANDING.
+    """
+    inputs, classes, people = [], [], []
+    for example in examples:
+        rows = example.at_paper_rate()
+        course, labels = example.course[rows], example.labels[rows]
+        steps = np.diff(course[:, 2])
+        for index in range(len(steps) - 10):
+            first = max(index - 20, 0)
+            if steps[first : index + 20].argmin() != index - first or not labels[index]:
+                continue
+            before, around = set(labels[first : index + 1]), set(labels[index : index + 20])
+            if "lying" in around and before == {"lying"}:
+                continue
+            inputs.append(fall_features(course[first : index + 51], index - first))
+            fell, sat = around & {"fall", "lying"}, around & {"seated", "sitting"}
+            classes.append(LYING if fell else SITTING if sat else STANDING)
+            people.append(example.person)
+    return np.array(inputs).reshape(-1, 3), np.array(classes), np.array(people)
+
+
+def _random_mount(rng: np.random.Generator) -> RadarBridgeSettings:
+    period = rng.choice([0.033, 0.055, 0.1, 0.25], p=(0.04, 0.4, 0.5, 0.06))
+    kind = rng.choice(5, p=(0.3, 0.12, 0.08, 0.35, 0.15))
+    if kind in (0, 3):
+        return WALL if kind == 0 else ROBOT
+    height, tilt = {
+        1: (rng.uniform(1.9, 2.8), rng.uniform(0.2, 0.8)),  # high on a wall
+        2: (rng.uniform(0.8, 1.6), rng.uniform(-0.1, 0.2)),  # on a shelf
+        4: (rng.uniform(0.25, 1.3), rng.uniform(-0.3, 0.1)),  # on a robot
+    }[kind]
+    return replace(ROBOT if kind == 4 else WALL, height=height, tilt=tilt, frame_period=period)
+
+
+def _random_imperfections(rng: np.random.Generator) -> Imperfections:
+    usual = Imperfections()
+    metal = Pose(rng.uniform(2, 5), 2.0, -np.pi / 2), Pose(5.2, rng.uniform(-1, 1), np.pi)
+    return Imperfections(
+        points=usual.points * rng.lognormal(-0.1, 0.5),
+        legs=rng.lognormal(0.1, 0.6),
+        angle_noise=usual.angle_noise * rng.lognormal(0.1, 0.3),
+        elevation_wander=usual.elevation_wander * rng.lognormal(0, 0.3),
+        outliers=min(usual.outliers * rng.lognormal(0.2, 0.9), 0.3),
+        height_gain=rng.uniform(0.0, 0.04),
+        fades=usual.fades * rng.uniform(0.5, 2.5),
+        metal=metal[: rng.choice(3, p=(0.7, 0.15, 0.15))],
+    )
