@@ -1,4 +1,4 @@
-"""What the streaming network is told about a spot, each time that the radar sees it."""
+"""What the streaming network is told about a spot in each frame."""
 
 import math
 
@@ -12,6 +12,12 @@ _LAYERS, _LAYER_HEIGHT = 11, 0.2  # of the histogram of heights; m
 _BANDS = 3  # legs, hips and chest of a standing person
 FEATURE_COUNT = _LAYERS + 2 * _BANDS + 16
 RADAR_HEIGHT = FEATURE_COUNT - 1  # this feature's column
+_RESTING_TIME = 0.8  # s unseen, by which the network has learnt that a movement is over
+
+
+def has_news(spot: Spot) -> bool:
+    """The network rests while a person is unseen: any change of posture would make points."""
+    return spot.ellipsoid is not None and spot.unseen < _RESTING_TIME
 
 
 class SpotFeatures:
@@ -20,7 +26,7 @@ class SpotFeatures:
         self._smooth_height = self._tallest = 0.0
 
     def step(self, scene: Scene, spot: Spot) -> Array:
-        """Return one row. The spot must have points."""
+        """Return one row. The spot must have news."""
         assert spot.ellipsoid is not None
         if self._seen is None:
             self._seen, self._smooth_height = scene.t - 0.1, spot.z
@@ -51,7 +57,7 @@ def _cloud_features(
     points: Array, covariance: Array, centre: tuple[float, float], ahead: tuple[float, float]
 ) -> Array:
     row = np.zeros(FEATURE_COUNT, np.float32)
-    share = 1 / len(points)
+    share = 1 / max(len(points), 1)
     height = square_height = speed = square_depth = square_width = 0.0
     for point in points:
         dx, dy, z, doppler = point[0] - centre[0], point[1] - centre[1], point[2], point[3]
@@ -70,7 +76,7 @@ def _cloud_features(
         speed += share * abs(doppler)
     for column, value in enumerate(
         (
-            math.log(len(points)),
+            math.log(len(points) + 0.5),
             height,
             math.sqrt(max(square_height - height**2, 0.0)),
             math.sqrt(speed),

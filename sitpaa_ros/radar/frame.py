@@ -6,6 +6,7 @@ import numpy as np
 
 from sitpaa_ros.geometry import Array
 
+MOST_POINTS = 20_000  # in one frame
 NO_POINTS = np.empty((0, 5))
 NO_TRACKS = np.empty((0, 7))
 

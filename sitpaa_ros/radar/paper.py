@@ -10,6 +10,8 @@ from sitpaa_ros.geometry import Array
 from sitpaa_ros.radar.judge import Model, Verdict
 from sitpaa_ros.radar.spot import Scene, Spot
 
+NETWORKS = "lstm", "bilstm", "projected_lstm", "gru"
+CLASSIFIERS = "knn", "forest", "svm"
 WINDOW = 40  # frames
 PERIOD = 0.1  # s; the paper's frame period, to which other rates are brought
 _AROUND, _AFTER = 20, (10, 50)  # frames from the steepest descent

@@ -102,7 +102,9 @@ class Track:
         silence = self._t - max(self.seen, self.vouched)
         if self.id is None:
             return silence > 0.7
-        if self._walking and self.z >= LOW:
+        # The firmware keeps a still person's track for half a minute, and ends any other at once.
+        dismissed = abs(self.vouched - self.seen) < 5.0
+        if (self._walking or dismissed) and self.z >= LOW:
             return silence > 1.5
         # What was only glimpsed is held only briefly.
         return silence > (hold_time if self.sightings >= 30 else 1.5 + 0.2 * self.sightings)

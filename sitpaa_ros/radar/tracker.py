@@ -154,6 +154,13 @@ class SpotTracker:
         self._tracks = kept
 
 
+def warm_up() -> Scene:
+    """Compile the loops now, rather than when the first person comes. Return a scene with one."""
+    tracker = SpotTracker(RadarBridgeSettings(height=1.0))
+    frame = Frame(np.tile([2.0, 0.0, 0.0, 0.5, 10.0], (10, 1)))
+    return [tracker.step(0.1 * step, frame) for step in range(_SIGHTINGS)][-1]
+
+
 def _rank(track: Track) -> tuple[bool, bool, int]:
     return track.id is not None, track.unseen < 1.0, track.sightings
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,14 +12,14 @@ import numpy as np
 from sitpaa_ros.devices.radar.decoder import FrameDecoder
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Array
-from sitpaa_ros.radar.frame import NO_POINTS, Frame, from_ti_axes, to_ti_axes
+from sitpaa_ros.radar.frame import MOST_POINTS, NO_POINTS, Frame, from_ti_axes, to_ti_axes
 from sitpaa_ros.recordings.files import written_whole
 
 Stamped = tuple[float, Frame]
 
 LARGEST_NPZ = 2 << 30  # bytes, unpacked; over a day of dense clouds
-MOST_POINTS = 20_000  # in one frame
 _LONGEST_LOSS = 100_000  # frames; a larger step of the counter is a restart or damage
+_LONGEST_LEAD_IN = 1 << 24  # bytes before the first whole frame
 _PIECE = 1 << 16
 
 
@@ -33,22 +33,32 @@ def read_frames(path: Path, frame_period: float) -> Iterator[Stamped]:
 
 
 def read_capture(path: Path, frame_period: float, decoder: FrameDecoder) -> Iterator[Stamped]:
-    """Yield whole frames, timed by the board's counter. `decoder` keeps the counts."""
+    """Yield the whole frames. `decoder` keeps the counts."""
+    return timed(_decoded(path, decoder), frame_period)
+
+
+def timed(frames: Iterable[Frame], frame_period: float) -> Iterator[Stamped]:
+    """Time frames by the board's counter, from 0."""
     periods, previous = 0, None
+    for frame in frames:
+        if previous is not None:
+            step = frame.number - previous
+            periods += step if 0 < step < _LONGEST_LOSS else 1
+        previous = frame.number
+        yield periods * frame_period, frame
+
+
+def _decoded(path: Path, decoder: FrameDecoder) -> Iterator[Frame]:
+    counts = decoder.counts
     with path.open("rb") as file:
-        while True:
+        while counts.frames or (counts.refused_frames < 50 and file.tell() < _LONGEST_LEAD_IN):
             piece = file.read(_PIECE)
-            for frame in decoder.feed(piece, paused=not piece):
-                if previous is not None:
-                    step = frame.number - previous
-                    periods += step if 0 < step < _LONGEST_LOSS else 1
-                previous = frame.number
-                yield periods * frame_period, frame
-            if not piece or (decoder.counts.refused_frames > 50 and previous is None):
+            yield from decoder.feed(piece, paused=not piece)
+            if not piece:
                 break
-    if previous is None:
-        cause = decoder.refusal or f"no whole radar frame, {decoder.counts.damaged_frames} damaged"
-        raise InputError(f"{path}: from the first frame on: {cause}")
+        if not counts.frames:
+            cause = decoder.refusal or f"no whole radar frame, and {counts.damaged_frames} damaged"
+            raise InputError(f"{path}: bytes 0 to {file.tell():,}: {cause}")
 
 
 def read_npz(path: Path) -> Iterator[Stamped]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sitpaa_ros.devices.radar.wire import MAGIC
+from sitpaa_ros.devices.radar.wire import LARGEST_FRAME, MAGIC
 from sitpaa_ros.replay.records import Options, Record
 
 if TYPE_CHECKING:
@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 def recognises(path: Path, head: bytes) -> bool:
-    return MAGIC in head or (head.startswith(b"PK\x03\x04") and b".npy" in head[:300])
+    if head.startswith(b"PK\x03\x04"):
+        return b".npy" in head[:300] or path.suffix.lower() == ".npz"
+    with path.open("rb") as file:  # a capture may start early in its largest frame
+        return MAGIC in file.read(LARGEST_FRAME)
 
 
 def replay(path: Path, options: Options) -> Iterator[Record]:

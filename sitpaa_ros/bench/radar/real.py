@@ -31,8 +31,7 @@ CLOUD_SETS = (
     "mars_exercise",
     "radhar_subset",
 )
-# This set's heights rest on a mount that puts walkers above 2 m, so it is taken back out.
-_DOUBTFUL_MOUNTS = {"iwr6843_tracking_demo": Mount(2.0, np.radians(10))}
+_FROM_FLOOR = "iwr6843_tracking_demo"  # the others' mounts are unknown
 
 
 @dataclass(frozen=True)
@@ -57,14 +56,10 @@ Detector = Callable[[Recording], list[float]]  # returns the times of its alarms
 
 def recordings(folder: Path) -> list[Recording]:
     with (folder / "index.csv").open(newline="", encoding="utf-8") as file:
-        clips = [
+        return [
             Recording(row["subject"], row["label"], list(read_npz(folder / f"{row['clip']}.npz")))
             for row in csv.DictReader(file)
         ]
-    if mount := _DOUBTFUL_MOUNTS.get(folder.name):
-        for _, frame in itertools.chain.from_iterable(clip.frames for clip in clips):
-            frame.points[:, :3] = mount.to_radar(frame.points[:, :3])
-    return clips
 
 
 def chain_alarms(settings: RadarBridgeSettings, recording: Recording) -> list[float]:
@@ -140,7 +135,7 @@ def cloud_report(folder: Path) -> str:
     rows = []
     for name in CLOUD_SETS:
         clips = recordings(folder / name)
-        settings = calibrated(clips)
+        settings = RadarBridgeSettings() if name == _FROM_FLOOR else calibrated(clips)
         mount = Mount.of(settings)
         detectors: dict[str, Detector] = {
             "default": partial(chain_alarms, settings),
@@ -153,7 +148,7 @@ def cloud_report(folder: Path) -> str:
             found = _share([bool(alarms) for alarms in falls]) if falls else "no falls"
             if 0 < len(falls) < 10:  # long recordings, whose falls nobody counted
                 found = f"{sum(map(len, falls))} alarms, of an unknown number"
-            place = f"{mount.height:.2f} m, {mount.tilt:.2f} rad"
+            place = f"{mount.height:.2f} m, {mount.tilt:.2f} rad" if mount.height else "given"
             totals = false, f"{60 * hours:.0f}", f"{false / hours:.1f}"
             rows.append([name, place, method, found, *totals])
     header = ["set", "mount found", "method", "falls found", "false alarms", "in min", "per hour"]

@@ -24,7 +24,7 @@ from sitpaa_ros.radar.tracker import SpotTracker
 from sitpaa_ros.recordings.mocap import Clip, read_motion
 from sitpaa_ros.sim.radar.mounts import MOUNTS
 from sitpaa_ros.sim.radar.scenes import Shot, filmed, staged
-from sitpaa_ros.training.radar.examples import CLASSES, OTHER
+from sitpaa_ros.training.radar.examples import CLASSES, OTHER, TRAINING_SOURCES
 
 _WARM_UP = 1.0  # s at the start of a clip that are not scored
 _LEAD_IN = 1.5  # s, added before a fall that begins with its clip
@@ -46,17 +46,26 @@ class Tally:
         return Tally(**{name: value + vars(other)[name] for name, value in vars(self).items()})
 
 
-def tallies(
+def seeded(clip: Path, seed: int) -> np.random.Generator:
+    return np.random.default_rng([zlib.crc32(clip.stem.encode()), seed])
+
+
+def report(
     clips: Sequence[Clip],
-    mount: str,
     methods: Mapping[str, RadarPostureSettings],
+    seed: int,
     workers: int | None,
-) -> dict[str, Tally]:
-    results = run_all(partial(_run, mount, methods), [clip.path for clip in clips], mount, workers)
-    return {name: sum((result[name] for result in results), Tally()) for name in methods}
+) -> str:
+    """Score every method on the same spots, of the people that no shipped model has seen."""
+    unseen = [clip for clip in clips if clip.source not in TRAINING_SOURCES]
+    paths, results = [clip.path for clip in unseen], {}
+    for mount in MOUNTS:
+        parts = run_all(partial(_run, mount, methods, seed), paths, mount, workers)
+        results[mount] = {name: sum((part[name] for part in parts), Tally()) for name in methods}
+    return tables(results, len({(clip.source, clip.subject) for clip in unseen}))
 
 
-def report(results: Mapping[str, Mapping[str, Tally]], people: int) -> str:
+def tables(results: Mapping[str, Mapping[str, Tally]], people: int) -> str:
     """Take the tallies by mount and by method."""
     postures, falls = [], []
     for mount, methods in results.items():
@@ -66,19 +75,18 @@ def report(results: Mapping[str, Mapping[str, Tally]], people: int) -> str:
             overall = np.trace(counts) / counts.sum(), balanced_accuracy(counts)
             shares = *overall, *recalls, counts[:, OTHER].sum() / counts.sum()
             postures.append([mount, method, *(f"{100 * share:.2f}" for share in shares)])
-            if method == "default":
-                hourly = 3600 * tally.false_alarms / max(tally.other_seconds, 1)
-                stops = 600 * tally.walking_suspicions / max(tally.walking_seconds, 1)
-                early = f"{np.sum(delays <= 1.0)}/{len(delays)}"
-                found = f"{tally.falls_found}/{len(delays)}"
-                falls.append([mount, found, f"{hourly:.1f}", early, f"{stops:.1f}"])
+            hourly = 3600 * tally.false_alarms / max(tally.other_seconds, 1)
+            stops = 600 * tally.walking_suspicions / max(tally.walking_seconds, 1)
+            early = [f"{np.sum(delays <= limit)}/{len(delays)}" for limit in (0.8, 1.0)]
+            found = f"{tally.falls_found}/{len(delays)}"
+            falls.append([mount, method, found, f"{hourly:.1f}", *early, f"{stops:.1f}"])
     title = f"{people} recorded people through the simulated radar"
     header = ["mount", "method", "accuracy", "balanced", "standing", "sitting", "lying", "unknown"]
-    fall_header = ["mount", "falls found", "false alarms per hour", "suspected within 1 s"]
+    fall_header = [*header[:2], "found", "false alarms an hour", "suspected in 0.8 s", "in 1 s"]
     return "\n".join(
         [
             table(f"Posture of {title}, % of frames", header, postures),
-            table(f"Falls of {title}", [*fall_header, "suspicions per 10 min of walking"], falls),
+            table(f"Falls of {title}", [*fall_header, "suspicions in 10 min of walking"], falls),
         ]
     )
 
@@ -106,8 +114,10 @@ def score(shots: Sequence[Shot], frames: Sequence[Sequence[Person]], period: flo
     return tally
 
 
-def _run(mount: str, methods: Mapping[str, RadarPostureSettings], path: Path) -> dict[str, Tally]:
-    settings, rng = MOUNTS[mount], np.random.default_rng([zlib.crc32(path.stem.encode()), 1])
+def _run(
+    mount: str, methods: Mapping[str, RadarPostureSettings], seed: int, path: Path
+) -> dict[str, Tally]:
+    settings, rng = MOUNTS[mount], seeded(path, seed)
     shots = list(filmed(staged(_with_lead_in(read_motion(path)), rng), settings, rng))
     tracker = SpotTracker(settings)
     scenes = [tracker.step(shot.t, shot.frame, shot.pose) for shot in shots]

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from sitpaa_ros.devices.radar import payloads, wire
-from sitpaa_ros.devices.radar.wire import COUNTING_HEADER, HEADER, MAGIC, TLV
+from sitpaa_ros.devices.radar.wire import COUNTING_HEADER, HEADER, LARGEST_FRAME, MAGIC, TLV
 from sitpaa_ros.radar.frame import NO_POINTS, NO_TRACKS, Frame
 
-LARGEST_FRAME = 1 << 17  # bytes; 1.4 s of the link, and seven times a frame with a heat map
 _MOST_TLVS = 32
 _PLATFORMS = frozenset({0xA6843, 0xA1843})
 _SDK_MAJOR = 3
@@ -34,6 +33,11 @@ class FrameDecoder:
         self.refusal: str | None = None  # names the firmware, while it is one that is not read
         self._buffer = bytearray()
         self._searched = 0  # bytes of an unfinished frame that are known to hold no magic word
+
+    def restart(self) -> None:
+        """Forget the stream so far, but not the counts: another board may be on the port."""
+        self._buffer.clear()
+        self._searched, self.refusal = 0, None
 
     def feed(self, data: bytes, *, paused: bool = False) -> list[Frame]:
         """Return the frames that are now whole. `paused` says that no more bytes are coming."""

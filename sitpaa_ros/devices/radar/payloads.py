@@ -31,7 +31,7 @@ def compressed_points(payload: bytes) -> Array:
         row[2] = distance * math.sin(elevation)
         row[3] = words[4 * index + 1] * units[2]
         row[4] = (words[4 * index + 3] & 0xFFFF) * units[4]
-        count += _is_plausible(row[0], row[1], row[2])
+        count += _is_plausible(row[0], row[1], row[2]) and math.isfinite(row[3])
     return rows[:count]
 
 

@@ -1,7 +1,8 @@
-"""The layout of the data port's bytes, which the decoder and the encoder share."""
+"""The layout of the ports' bytes, which the driver and the emulator share."""
 
 import struct
 
+PROMPT = b"mmwDemo:/>"  # on the command port; the rest is of the data port
 MAGIC = bytes([2, 1, 4, 3, 6, 5, 8, 7])
 
 # magic, version, total length, platform, frame number, CPU cycles, points, TLVs, subframe
@@ -10,6 +11,7 @@ HEADER = struct.Struct("<8s8I")
 COUNTING_HEADER = struct.Struct("<8s9I2H")
 OLDEST_HEADER_SIZE = 52
 TLV = struct.Struct("<2I")  # type, length
+LARGEST_FRAME = 1 << 17  # bytes; 1.4 s of the link, and seven times a frame with a heat map
 PADDING = 32  # the 40-byte generation pads a frame to a multiple of this
 
 # Out-of-box TLVs

@@ -64,6 +64,7 @@ _ROOM = 10.0  # m; the still furniture repeats at this distance
 class Imperfections:
     points: float = 50.0  # from a person in brisk motion, at 2 m on the boresight
     legs: float = 1.0  # how strongly the legs show, against these captures
+    glint: float = 0.9  # how unevenly the body shines: the deviation of the logarithm
     angle_noise: float = 0.04  # rad, of each point
     elevation_wander: float = 0.025  # rad, shared by a person's points
     outliers: float = 0.03  # the share of points in a sidelobe
@@ -170,7 +171,8 @@ class RadarSensor:
             * np.clip(0.4 + sites[:, 2], 0.0, 1.0)  # the floor's own echo masks what lies on it
             * np.minimum((2.5 / ranges) ** 1.5, 1.2)
             * np.maximum(sight @ axes[:, 0], 0.0)
-            * np.exp(0.9 * body.glints[2:] + 0.6 * body.glints[0] - 0.585)
+            * _lognormal(body.glints[2:], flaws.glint)
+            * _lognormal(body.glints[0], 0.6)
             * (body.fade if t < body.faded_until else 1.0)
         )
         chosen = np.repeat(np.arange(len(sites)), rng.poisson(expected))
@@ -235,6 +237,11 @@ class RadarSensor:
 
 def _lengths(vectors: Array) -> Array:
     return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+
+
+def _lognormal(normal: Array, deviation: float) -> Array:
+    """Return factors with a mean of one."""
+    return np.exp(deviation * normal - deviation**2 / 2)
 
 
 def _cartesian(distance: Array, azimuth: Array, elevation: Array) -> Array:

@@ -19,7 +19,6 @@ from sitpaa_ros.models.radar import FALLS
 from sitpaa_ros.training.export import export
 from sitpaa_ros.training.radar.examples import LYING, STANDING
 
-CLASSIFIERS = "knn", "forest", "svm"
 _NEIGHBOURS = 5
 
 

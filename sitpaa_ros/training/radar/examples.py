@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from sitpaa_ros.body import JOINTS, Motion
+from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Array, Pose
-from sitpaa_ros.radar.features import FEATURE_COUNT, SpotFeatures
+from sitpaa_ros.radar.features import FEATURE_COUNT, SpotFeatures, has_news
 from sitpaa_ros.radar.paper import PERIOD, WINDOW, fall_features
 from sitpaa_ros.radar.settings import RadarBridgeSettings
 from sitpaa_ros.radar.spot import Scene, Spot
 from sitpaa_ros.radar.tracker import SpotTracker
+from sitpaa_ros.recordings.mocap import read_motion
+from sitpaa_ros.recordings.radar import is_npz, read_frames
+from sitpaa_ros.recordings.table import open_table
 from sitpaa_ros.sim.people import Build
 from sitpaa_ros.sim.radar.mounts import ROBOT, WALL
 from sitpaa_ros.sim.radar.routines import routine
-from sitpaa_ros.sim.radar.scenes import filmed
+from sitpaa_ros.sim.radar.scenes import filmed, staged
 from sitpaa_ros.sim.radar.sensor import Imperfections
 
 STANDING, SITTING, LYING, OTHER, UNLABELLED = 0, 1, 2, 3, -1
@@ -28,6 +33,10 @@ CLASSES = {
     "lying": LYING,
     **dict.fromkeys(("sit_down", "stand_up", "fall", "other"), OTHER),
 }
+# Their terms allow it, and no benchmark scores them.
+TRAINING_SOURCES = "cmu", "accad"
+_RECORDED_SHARE = 0.15
+_SECONDS = 25.0
 _HEAD = JOINTS.index("head")
 
 
@@ -38,8 +47,8 @@ class Example:
     person: str
     t: Array
     course: Array  # x, y, z
-    seen: Array  # whether the frame had points
-    features: Array  # for the streaming network; zero where there were no points
+    seen: Array  # whether the streaming network takes a step
+    features: Array  # for the streaming network; zero where it rests
     ellipsoids: Array  # the paper's seven; NaN without any points
     labels: Array  # the keys of CLASSES, or empty
     falling: Array  # 1 in a visible fall, 0 if surely not, else UNLABELLED
@@ -60,20 +69,25 @@ def examples_of(person: str, sightings: Iterable[tuple[Scene, Spot, str, int]]) 
     nothing = np.zeros(FEATURE_COUNT, np.float32)
     for scene, spot, label, falling in sightings:
         features, rows = spots.setdefault(spot.id, (SpotFeatures(), []))
-        seen = len(spot.points) > 0
+        seen = has_news(spot)
         row = features.step(scene, spot) if seen else nothing
         shape = spot.ellipsoid.features(scene.viewpoint) if spot.ellipsoid else [math.nan] * 7
         rows.append((scene.t, spot[1:4], seen, row, np.float32(shape), label, falling))
     return [Example(person, *map(np.array, zip(*rows, strict=True))) for _, rows in spots.values()]
 
 
-def simulated(seed: int) -> list[Example]:
-    """Film one procedural person, with a mount and a radar that are both drawn at random."""
-    rng = np.random.default_rng([seed, 0])
-    motion = routine(rng, 30.0, replace(Build.random(rng), height=rng.uniform(1.48, 2.0)))
-    if rng.random() < 0.5:  # a spot can be born in any posture
-        start = rng.integers(len(motion.joints) // 2)
-        motion = replace(motion, joints=motion.joints[start:], labels=motion.labels[start:])
+def simulated(seed: tuple[int, int], clips: Sequence[Path] = ()) -> list[Example]:
+    """Film one person, with a mount and a radar that are both drawn at random."""
+    rng = np.random.default_rng(seed)
+    if clips and rng.random() < _RECORDED_SHARE:
+        motion = staged(read_motion(clips[rng.integers(len(clips))]), rng)
+        motion = replace(motion, joints=motion.joints * rng.uniform(0.88, 1.12))
+    else:
+        motion = routine(rng, _SECONDS, replace(Build.random(rng), height=rng.uniform(1.48, 1.95)))
+    # A spot can be born in any posture.
+    start = rng.integers(len(motion.joints) * 3 // 4) if rng.random() < 0.65 else 0
+    shown = slice(start, start + round(_SECONDS * motion.fps))
+    motion = replace(motion, joints=motion.joints[shown], labels=motion.labels[shown])
     settings, flaws = _random_mount(rng), _random_imperfections(rng)
     believed = replace(
         settings,
@@ -96,13 +110,52 @@ def filmed_examples(
         scene = tracker.step(shot.t, shot.frame, shot.pose)
         if shot.label != "fall":
             head = shot.joints[_HEAD, 2]
-        falling = 0 if CLASSES[shot.label] in (STANDING, SITTING) else UNLABELLED
-        if shot.label == "fall" and shot.joints[_HEAD, 2] < 0.96 * head:
-            falling = 1
+        falling = _falling(shot.label)
+        if falling == 1 and shot.joints[_HEAD, 2] >= 0.96 * head:
+            falling = UNLABELLED  # nothing shows yet
         near = [spot for spot in scene.spots if math.dist(spot[1:3], shot.joints[1, :2]) < 1.0]
         if near:
             sightings.append((scene, min(near, key=lambda spot: spot.unseen), shot.label, falling))
     return examples_of(person, sightings)
+
+
+def recorded(path: Path, settings: RadarBridgeSettings) -> list[Example]:
+    """Read a user's recording of one person, and its labels from the .csv beside it."""
+    intervals = _intervals(path.with_suffix(".csv"))
+    tracker, sightings = SpotTracker(settings, from_floor=is_npz(path)), []
+    for t, frame in read_frames(path, settings.frame_period):
+        scene = tracker.step(t, frame)
+        if scene.fault:
+            raise InputError(f"{path}: {scene.fault}")
+        label = next((label for start, end, label in intervals if start <= t < end), "")
+        if scene.spots:
+            spot = max(scene.spots, key=lambda spot: (len(spot.points), -spot.unseen))
+            sightings.append((scene, spot, label, _falling(label)))
+    if not any(label for _, _, label, _ in sightings):
+        raise InputError(f"{path}: nobody is in view at the times that its labels give")
+    return examples_of(path.stem, sightings)
+
+
+def _intervals(path: Path) -> list[tuple[float, float, str]]:
+    intervals: list[tuple[float, float, str]] = []
+    with open_table(path, ("start_s", "end_s", "label")) as table:
+        for row in table:
+            start, end = table.number(row, "start_s"), table.number(row, "end_s")
+            label = row["label"].strip().lower()
+            if label not in CLASSES:
+                raise table.error(f"label is {label[:30]!r}; use one of {', '.join(CLASSES)}")
+            if not start < end:
+                raise table.error("start_s must be a time before end_s")
+            if any(start < other[1] and other[0] < end for other in intervals):
+                raise table.error("this interval overlaps an earlier one")
+            intervals.append((start, end, label))
+    return intervals
+
+
+def _falling(label: str) -> int:
+    if label == "fall":
+        return 1
+    return 0 if CLASSES.get(label) in (STANDING, SITTING) else UNLABELLED
 
 
 def windows(examples: Iterable[Example], stride: int) -> tuple[Array, Array, Array]:
@@ -161,9 +214,10 @@ def _random_imperfections(rng: np.random.Generator) -> Imperfections:
     usual = Imperfections()
     metal = Pose(rng.uniform(2, 5), 2.0, -np.pi / 2), Pose(5.2, rng.uniform(-1, 1), np.pi)
     return Imperfections(
-        points=usual.points * rng.lognormal(-0.1, 0.5),
+        points=usual.points * rng.lognormal(0, 0.5),
         legs=rng.lognormal(0.1, 0.6),
-        angle_noise=usual.angle_noise * rng.lognormal(0.1, 0.3),
+        glint=rng.uniform(0.7, 1.5),
+        angle_noise=usual.angle_noise * rng.lognormal(0, 0.35),
         elevation_wander=usual.elevation_wander * rng.lognormal(0, 0.3),
         outliers=min(usual.outliers * rng.lognormal(0.2, 0.9), 0.3),
         height_gain=rng.uniform(0.0, 0.04),

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from tqdm import trange
 
+from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.models.radar import ELLIPSOIDS
 from sitpaa_ros.radar.paper import WINDOW
 from sitpaa_ros.training.export import export
 
-NETWORKS = "lstm", "bilstm", "projected_lstm", "gru"
 EPOCHS = 10
 _LEARNING_RATE, _BATCH = 1e-3, 32
 # The paper gives no sizes. 100 units on seven inputs is what its memory figures imply.
@@ -104,6 +105,8 @@ class EllipsoidNetwork(nn.Module):
 def train(
     name: str, windows: Array, classes: Array, epochs: int = EPOCHS, seed: int = 0
 ) -> EllipsoidNetwork:
+    if not len(windows):
+        raise InputError(f"{name} needs point clouds that are labelled with a posture")
     torch.manual_seed(seed)
     inputs, targets = torch.tensor(windows), torch.tensor(classes)
     network = EllipsoidNetwork(name, inputs.mean((0, 1)), inputs.std((0, 1)) + 1e-3)
@@ -116,6 +119,19 @@ def train(
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
     return network.eval()
+
+
+def one_thread_runner(network: EllipsoidNetwork, window: Array) -> Callable[[int], None]:
+    """Return what runs the network some number of times, as cheaply as torch can."""
+    torch.set_num_threads(1)
+    tensor = torch.tensor(window)
+
+    def run(times: int) -> None:
+        with torch.inference_mode():
+            for _ in range(times):
+                network(tensor)
+
+    return run
 
 
 def save(network: EllipsoidNetwork, path: Path) -> None:

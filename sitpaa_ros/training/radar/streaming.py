@@ -17,6 +17,7 @@ from sitpaa_ros.radar.streaming import STATE_SIZE
 from sitpaa_ros.training.export import export
 from sitpaa_ros.training.radar.examples import UNLABELLED, Example
 
+EPOCHS = 20
 _CHUNK, _STREAMS = 50, 96  # steps of backpropagation; sequences side by side
 _UNKNOWN_MOUNT = 0.2  # the share of examples whose radar height is withheld
 
