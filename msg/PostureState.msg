@@ -15,6 +15,8 @@ uint8 posture
 float32 confidence            # 0 to 1
 bool fall_suspected           # a fall may be under way: stop, but raise no alarm yet
 bool fall                     # true from a confirmed fall until the person gets up
+float32 unseen                # s since the radar last saw this person, who may be keeping still
+uint8 more                    # how many more messages of this radar frame follow
 string seated_posture         # from sound; otherwise empty
 string action                 # from sound; otherwise empty
 string reason                 # why the posture is unknown; otherwise empty

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +14,12 @@ JOINTS = (
     *("pelvis", "chest", "neck", "head"),
     *(f"{side}_{joint}" for side in ("left", "right") for joint in _LIMB_JOINTS),
 )
+_CHAINS = [
+    ("pelvis", "chest", "neck", "head"),
+    *(("neck", *(f"{side}_{joint}" for joint in _LIMB_JOINTS[:3])) for side in ("left", "right")),
+    *(("pelvis", *(f"{side}_{joint}" for joint in _LIMB_JOINTS[3:])) for side in ("left", "right")),
+]
+BONES = [[JOINTS.index(joint) for joint in pair] for chain in _CHAINS for pair in pairwise(chain)]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import deque
 from typing import Any, NamedTuple
 
@@ -37,6 +37,9 @@ class Pose(NamedTuple):
         """Return the child's pose in this pose's parent frame."""
         return Pose(*self.to_parent(child.x, child.y), wrap(self.yaw + child.yaw))
 
+    def inverse(self) -> Pose:
+        return Pose(*self.to_child(0.0, 0.0), -self.yaw)
+
     def driven(self, v: float, w: float, duration: float) -> Pose:
         """Return the pose of a differential drive after a short time at a constant velocity."""
         heading = self.yaw + w * duration / 2
@@ -53,7 +56,7 @@ ORIGIN = Pose()
 class PoseHistory:
     """Recent odometry, to find where the robot was when a sensor took its sample."""
 
-    _KEPT = 2.0  # s
+    _KEPT, _REORDERING = 2.0, 0.5  # s
 
     def __init__(self) -> None:
         self._times: deque[float] = deque()
@@ -61,6 +64,8 @@ class PoseHistory:
 
     def add(self, t: float, pose: Pose) -> None:
         """Keep a finite pose that is newer than the others."""
+        if self._times and t < self._times[-1] - self._REORDERING:
+            self._times, self._poses = deque(), deque()  # the clock has gone back
         if not math.isfinite(t + sum(pose)) or (self._times and t <= self._times[-1]):
             return
         self._times.append(t)
@@ -70,18 +75,22 @@ class PoseHistory:
             self._poses.popleft()
 
     def at(self, t: float, max_age: float) -> Pose | None:
-        """Interpolate the pose at `t`; None if no odometry lies within `max_age` of it."""
+        """Return the pose at `t`; None if no odometry lies within `max_age` of it.
+
+        It extrapolates from earlier odometry, so a replay gives what a live run gave, whichever
+        later messages had arrived.
+        """
         times, poses = self._times, self._poses
-        if not times or not times[0] - max_age <= t <= times[-1] + max_age:
+        last = max(bisect_right(times, t) - 1, 0)
+        if not times or not abs(t - times[last]) <= max_age:
             return None
-        after = min(bisect_left(times, t), len(times) - 1)
-        if after == 0:
+        if last == 0:
             return poses[0]
-        first, second = poses[after - 1], poses[after]
-        # Extrapolating by more than one interval would magnify the jitter of the stamps.
-        share = min((t - times[after - 1]) / (times[after] - times[after - 1]), 2.0)
+        before, pose = poses[last - 1], poses[last]
+        # Going on by much more than one interval would magnify the jitter of the stamps.
+        share = min((t - times[last]) / (times[last] - times[last - 1]), 1.5)
         return Pose(
-            first.x + share * (second.x - first.x),
-            first.y + share * (second.y - first.y),
-            wrap(first.yaw + share * wrap(second.yaw - first.yaw)),
+            pose.x + share * (pose.x - before.x),
+            pose.y + share * (pose.y - before.y),
+            wrap(pose.yaw + share * wrap(pose.yaw - before.yaw)),
         )

@@ -24,6 +24,11 @@ class Declaration:
     limits: tuple[float, float] | None
     choices: tuple[str, ...]
 
+    @property
+    def allowed(self) -> str:
+        limits = "{:g} to {:g}".format(*self.limits) if self.limits else ""
+        return ", ".join(self.choices) or f"{limits} {self.unit}".strip()
+
     def checked(self, name: str, value: object) -> object:
         """Return the value in the declared type, or refuse it."""
         if isinstance(self.default, bool):
@@ -57,8 +62,8 @@ class Declaration:
             raise InputError(f"{name} must be a number such as 1.5, not {value!r}")
         low, high = self.limits or (-1e12, 1e12)
         if not low <= value <= high:
-            span = f"{low:g} to {high:g} {self.unit}".strip()
-            raise InputError(f"{name} must be from {span}, not {value}")
+            span = f"from {self.allowed}" if self.limits else "finite"
+            raise InputError(f"{name} must be {span}, not {value}")
         return float(value)
 
 

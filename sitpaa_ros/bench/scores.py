@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import SupportsFloat
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -20,6 +21,10 @@ def balanced_accuracy(counts: Array) -> float:
     """Return the mean recall of the classes that occur in a confusion matrix."""
     totals = counts.sum(axis=1)
     return float(np.mean(np.diag(counts)[totals > 0] / totals[totals > 0]))
+
+
+def percent(share: SupportsFloat) -> str:
+    return f"{100 * float(share):.1f}%"
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

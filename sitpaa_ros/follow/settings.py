@@ -1,10 +1,81 @@
-"""x"""
+"""Settings of `follower`."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
-from sitpaa_ros.settings import Settings
+from sitpaa_ros.errors import InputError
+from sitpaa_ros.settings import Settings, setting
+
+_TIMEOUT = (0.1, 0.5)
+_BUTTON = (-1, 63)
 
 
 @dataclass(frozen=True)
 class FollowerSettings(Settings):
-    pass
+    desired_distance: float = setting(
+        1.2, "The gap, from the base's origin to the knees.", unit="m", limits=(0.5, 5)
+    )
+    min_distance: float = setting(
+        0.55, "It can always brake before this gap.", unit="m", limits=(0.3, 4)
+    )
+    max_distance: float = setting(
+        15.0, "A person beyond this is not followed.", unit="m", limits=(2, 50)
+    )
+    halt_distance: float = setting(
+        2.0, "Within this, sitting or standing up halts it at once.", unit="m", limits=(0.5, 50)
+    )
+    creep_distance: float = setting(
+        1.0, "Who gets this far without walking is followed too.", unit="m", limits=(0.7, 50)
+    )
+    min_confidence: float = setting(0.5, "Least probability of walking.", limits=(0.5, 1))
+
+    max_speed: float = setting(0.5, "Top speed.", unit="m/s", limits=(0.05, 2))
+    max_acceleration: float = setting(
+        1.0, "Except in a stop for safety.", unit="m/s^2", limits=(0.1, 3)
+    )
+    max_jerk: float = setting(3.0, "Except in a stop for safety.", unit="m/s^3", limits=(0.5, 20))
+    max_turn_rate: float = setting(1.2, "Top rate of turn.", unit="rad/s", limits=(0.1, 3))
+    max_turn_acceleration: float = setting(
+        2.5, "Except in a stop for safety.", unit="rad/s^2", limits=(0.2, 10)
+    )
+    braking: float = setting(
+        2.0, "What the base surely reaches after a zero command.", unit="m/s^2", limits=(0.1, 10)
+    )
+    reaction_time: float = setting(
+        0.3, "From a range being measured to the base braking.", unit="s", limits=(0.1, 2)
+    )
+    robot_radius: float = setting(
+        0.25, "Of a circle round the robot.", unit="m", limits=(0.05, 1.5)
+    )
+
+    leg_state_timeout: float = setting(0.5, "Older legs stop it.", unit="s", limits=_TIMEOUT)
+    odom_timeout: float = setting(0.3, "Older odometry stops it.", unit="s", limits=_TIMEOUT)
+    scan_timeout: float = setting(0.5, "An older scan stops it.", unit="s", limits=_TIMEOUT)
+    require_scan: bool = setting(False, "Wait for a scan. Once one has come, it is always needed.")
+    require_radar: bool = setting(False, "Stand still without the radar, instead of going on.")
+    scan_x: float = setting(
+        0.0, "The scanner, ahead of the base's origin.", unit="m", limits=(-2, 2)
+    )
+    scan_y: float = setting(0.0, "The same, to the left.", unit="m", limits=(-2, 2))
+    scan_yaw: float = setting(0.0, "The scanner's turn to the left.", unit="rad", limits=(-7, 7))
+
+    keep_fall_alarm: bool = setting(True, "A fall alarm outlasts a restart, as a file in ROS_HOME.")
+    enable_stamped_cmd_vel: bool = setting(False, "Send TwistStamped instead of Twist.")
+    base_frame: str = setting("base_link", "Frame of stamped commands.")
+    enable_button: int = setting(7, "Joystick button that enables; -1 is none.", limits=_BUTTON)
+    disable_button: int = setting(6, "Joystick button that disables; -1 is none.", limits=_BUTTON)
+    takeover_axes: tuple[float, ...] = setting(
+        (0.0, 1.0), "Joystick axes whose use is a manual takeover.", limits=(-1, 63)
+    )
+
+    def check(self) -> None:
+        ascending = ("robot_radius", "min_distance", "desired_distance", "max_distance")
+        for smaller, larger in pairwise(ascending):
+            if getattr(self, smaller) >= getattr(self, larger):
+                raise InputError(f"{smaller} must be less than {larger}, {getattr(self, larger)} m")
+        if self.max_acceleration > self.braking:
+            raise InputError(f"max_acceleration must not exceed braking, {self.braking} m/s^2")
+        if self.enable_button == self.disable_button != -1:
+            raise InputError("enable_button and disable_button must differ")
+        if not self.base_frame or self.base_frame.startswith("/"):
+            raise InputError("base_frame must be a frame's name, without a leading slash")

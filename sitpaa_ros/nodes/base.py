@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
-from rclpy.clock import JumpThreshold
+from rclpy.clock import Clock, ClockType, JumpThreshold
 from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.parameter import Parameter
+from rclpy.timer import Timer
 
 from sitpaa_ros.config import own_parameters
 from sitpaa_ros.errors import InputError
@@ -55,10 +56,14 @@ class SitpaaNode(Node, Generic[AnySettings]):  # type: ignore[misc]
         )
         self._logged_faults: dict[str, str | None] = {}
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
-        self.create_timer(1.0, self._publish_diagnostics)
+        self.every(1.0, self._publish_diagnostics)
 
     def now(self) -> float:
         return float(self.get_clock().now().nanoseconds) * 1e-9
+
+    def every(self, period: float, callback: Callable[[], None]) -> Timer:
+        """Start a timer that goes on when the node's clock jumps or stands still."""
+        return self.create_timer(period, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def health(self) -> Mapping[str, Health]:
         """Return the state of each part of the node, by the part's name."""
@@ -77,11 +82,9 @@ class SitpaaNode(Node, Generic[AnySettings]):  # type: ignore[misc]
         for name, declaration in self.settings.declarations().items():
             if self.has_parameter(name):
                 self.undeclare_parameter(name)
-            limits = "{:g} to {:g}".format(*declaration.limits) if declaration.limits else ""
             descriptor = ParameterDescriptor(
                 description=declaration.description,
-                additional_constraints=", ".join(declaration.choices)
-                or f"{limits} {declaration.unit}".strip(),
+                additional_constraints=declaration.allowed,
                 read_only=name not in live,
                 dynamic_typing=True,  # so that 1 is taken for 1.0; the settings check the type
             )

@@ -1,4 +1,4 @@
-"""Between standard ROS messages and the core's plain values."""
+"""Making standard ROS messages of the core's values. `sitpaa_ros.messages` reads them."""
 
 import math
 
@@ -7,21 +7,18 @@ from geometry_msgs import msg as geometry
 from std_msgs.msg import Header
 
 from sitpaa_ros.geometry import Pose
+from sitpaa_ros.messages import planar_pose, seconds
+
+__all__ = ["header", "planar_pose", "pose_message", "seconds", "stamp"]
 
 
-def seconds(stamp: Time) -> float:
-    return float(stamp.sec + stamp.nanosec * 1e-9)
+def stamp(t: float) -> Time:
+    sec, nanosec = divmod(round(t * 1e9), 1_000_000_000)
+    return Time(sec=sec, nanosec=nanosec)
 
 
 def header(t: float, frame: str) -> Header:
-    sec, nanosec = divmod(round(t * 1e9), 1_000_000_000)
-    return Header(stamp=Time(sec=sec, nanosec=nanosec), frame_id=frame)
-
-
-def planar_pose(pose: geometry.Pose) -> Pose:
-    q = pose.orientation
-    yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), q.w**2 + q.x**2 - q.y**2 - q.z**2)
-    return Pose(pose.position.x, pose.position.y, yaw)
+    return Header(stamp=stamp(t), frame_id=frame)
 
 
 def pose_message(pose: Pose) -> geometry.Pose:

@@ -33,3 +33,11 @@ def data_folder(name: str) -> Path:
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder; point SITPAA_DATA at the public data sets")
     return folder
+
+
+def read_head(path: Path) -> bytes:
+    """Return enough of a file to tell its kind."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path}: not a plain file; save the stream to one first")
+    with path.open("rb") as file:
+        return file.read(65536)

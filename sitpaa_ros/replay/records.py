@@ -1,5 +1,6 @@
 """What every kind of input is replayed into."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,8 +11,17 @@ from sitpaa_ros.config import Config
 Record = dict[str, Any]
 
 
+def _ignore(_line: str) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Options:
     config: Config
     chirp: str | None = None  # F0:F1:SECONDS[:PERIOD], as the user typed it
-    note: Callable[[str], None] = lambda _line: None  # takes a line for the summary
+    note: Callable[[str], None] = _ignore  # takes a line for the summary
+
+
+def rounded(number: float) -> float | None:
+    """To a tenth of a millimetre. JSON has no NaN."""
+    return round(number, 4) if math.isfinite(number) else None

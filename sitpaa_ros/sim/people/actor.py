@@ -74,8 +74,12 @@ class Actor:
         *,
         face_ahead: bool = True,
         stopping_time: float | None = None,
+        last_turn: float = 0.0,
     ) -> None:
-        """Walk through the points and stop. Without `face_ahead`, step sideways or backwards."""
+        """Walk through the points and stop. Without `face_ahead`, step sideways or backwards.
+
+        `last_turn` is made during the last steps, as in front of a seat.
+        """
         route = np.vstack([self._last[PLACE], waypoints])
         ramps = self.rng.uniform(0.5, 1.1), stopping_time or self.rng.uniform(0.5, 1.1)
         places = paced_path(route, speed or self.build.speed, *ramps)
@@ -87,6 +91,9 @@ class Actor:
             ahead = gaussian_filter1d(np.unwrap(np.append(headings[0], ahead))[1:], 4)
             turned = np.pad(ease(round(0.7 * FPS)), (0, len(places)), "edge")[: len(places)]
             headings += turned * (ahead - headings)
+        if last_turn:
+            turning = min(round(self.rng.uniform(1.2, 2.2) * FPS), len(places))
+            headings[-turning:] += last_turn * ease(turning)
         self._append(stepped(self.build, self.rng, self._last, places, headings), UPRIGHT)
 
     def turn(self, angle: float, shift: Sequence[float] | Array = (0.0, 0.0)) -> None:
@@ -131,13 +138,17 @@ class Actor:
         if seat_height is None:
             seat_height = rng.uniform(0.55, 0.72) if rng.random() < 0.1 else rng.uniform(0.33, 0.52)
         seat[Z] = min(seat_height + 0.09, self.build.hip_height - 0.1)
-        bone, shank_lean = self.build.leg / 2, rng.uniform(-0.05, 0.5)
+        bone, shank_lean = self.build.leg / 2, rng.uniform(-0.05, 0.36)
         thigh_drop = seat[Z] - ANKLE_HEIGHT - bone * np.cos(shank_lean)
         behind = np.sqrt(max(bone**2 - thigh_drop**2, 0)) - bone * np.sin(shank_lean)
         seat[PLACE] = self._between_feet(seat) - behind * direction(seat[HEADING])
-        seat[[PITCH, SPLAY, REACH]] = rng.uniform(-0.15, 0.25), rng.uniform(-0.05, 0.35), 0.4
-        seconds = seconds or rng.uniform(1.0, 2.2)
-        self._move(seat, seconds, "sit_down", lean=rng.uniform(0.2, 0.7), lag=rng.uniform(0.8, 1.8))
+        splay = rng.uniform(0.2, 0.45) if rng.random() < 0.6 else rng.uniform(-0.05, 0.2)
+        seat[[PITCH, SPLAY, REACH]] = rng.uniform(-0.15, 0.25), splay, 0.4
+        seconds = seconds or rng.uniform(1.25, 2.2)
+        self._move(
+            seat, seconds, "sit_down", lean=rng.uniform(0.2, 0.7), lag=rng.uniform(0.35, 1.0)
+        )
+        self._relabel_ends(UPRIGHT, "seated")
 
     def stay_seated(self, seconds: float, fidget: float = 0.0) -> None:
         """Sit still, or with feet that slide by about `fidget` metres."""
@@ -150,8 +161,9 @@ class Actor:
 
     def stand_up(self, seconds: float | None = None) -> None:
         rng = self.rng
-        seconds, lean = seconds or rng.uniform(0.8, 2.0), rng.uniform(0.3, 0.8)
-        self._move(self._erect(self._last), seconds, "stand_up", lean, lag=rng.uniform(0.5, 1.1))
+        seconds, lean = seconds or rng.uniform(0.95, 2.1), rng.uniform(0.3, 0.8)
+        self._move(self._erect(self._last), seconds, "stand_up", lean, lag=rng.uniform(0.6, 1.6))
+        self._relabel_ends("seated", UPRIGHT)
 
     def squat(self, hold: float = 1.0, seconds: float | None = None) -> None:
         """Go down, stay for `hold` seconds and come up. The knees see this as sitting."""
@@ -206,6 +218,20 @@ class Actor:
             self._frames[-1] = self._frames[-1][:-frames]
             del self._labels[-frames:]
 
+    def overlap(self, seconds: float) -> None:
+        """Start the last movement before the one before it has ended, as people do."""
+        earlier, later = self._frames[-2:]
+        shared = min(round(seconds * FPS), len(earlier) - 1, len(later) - 1)
+        if shared < 1:
+            return
+        joined = np.concatenate([earlier, later[shared:]])
+        joined[len(earlier) - shared : len(earlier)] += later[:shared] - earlier[-1]
+        self._frames[-2:] = [joined]
+        seam, labels = len(self._labels) - len(later), self._labels
+        both = zip(labels[seam - shared : seam], labels[seam : seam + shared], strict=True)
+        # Of two labels for one frame, the one that is not plain `upright` says more.
+        labels[seam - shared : seam + shared] = [b if b != UPRIGHT else a for a, b in both]
+
     @property
     def _last(self) -> Array:
         return self._frames[-1][-1]
@@ -226,6 +252,15 @@ class Actor:
         frames[:, PLACE] = start[PLACE] + share**lag * (end[PLACE] - start[PLACE])
         frames[:, PITCH] += lean * np.sin(np.pi * share[:, 0])
         self._append(frames, label)
+
+    def _relabel_ends(self, before: str, after: str) -> None:
+        """As in the recorded clips, a transition leaves out its slow first and last tenth."""
+        frames = len(self._frames[-1])
+        tenth = max(frames // 10, 1)
+        self._labels[-frames : tenth - frames], self._labels[-tenth:] = (
+            [before] * tenth,
+            [after] * tenth,
+        )
 
     def _erect(self, channels: Array) -> Array:
         erect = channels.copy()

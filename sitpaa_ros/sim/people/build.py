@@ -30,7 +30,7 @@ class Build:
             step_time=rng.uniform(0.48, 0.66) - 0.04 * age,
             swing_share=rng.uniform(0.75, 0.88) - 0.15 * age,
             foot_lift=rng.uniform(0.08, 0.17) * (1 - 0.6 * age),
-            straightness=rng.uniform(0.988, 0.999) - 0.012 * age,
+            straightness=rng.uniform(0.98, 0.999) - 0.012 * age,
             stoop=rng.uniform(0.0, 0.08) + 0.2 * age,
             speed=rng.uniform(0.75, 1.35) * (1 - 0.5 * age),
         )

@@ -52,7 +52,7 @@ def stepped(
         step = round(duration * FPS)
         swing = round(step * build.swing_share)
         # A foot lands where the pelvis will be in the middle of its stance.
-        mid_stance = min(now + swing + round(0.45 * (2 * step - swing)), len(path) - 1)
+        mid_stance = min(now + swing + round(0.4 * (2 * step - swing)), len(path) - 1)
         landing = foot_under(build, path[mid_stance, :2], path[mid_stance, 2], SIDES[leg])
         landing[:2] += rng.normal(0.0, 0.015, 2)
         _swing(build, frames[now:, FEET[leg]], landing, swing)
@@ -77,7 +77,7 @@ def _dip(build: Build, frames: Array) -> Array:
     """Return how far the pelvis sinks while the feet are apart."""
     apart = np.linalg.norm(frames[:, FEET[0]][:, :2] - frames[:, FEET[1]][:, :2], axis=1)
     half_stride_squared = np.maximum(apart**2 - build.stance**2, 0) / 4
-    return gaussian_filter1d(0.7 * half_stride_squared / (2 * build.leg), 2)
+    return gaussian_filter1d(0.4 * half_stride_squared / (2 * build.leg), 2)
 
 
 def _lengths(points: Array) -> Array:

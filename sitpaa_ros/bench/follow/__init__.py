@@ -1,0 +1,1 @@
+"""The closed-loop benchmark of the follower."""

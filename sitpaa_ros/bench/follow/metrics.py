@@ -1,0 +1,64 @@
+"""What is measured of one closed-loop run. Several measures are Follow-Bench's."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from sitpaa_ros.body import JOINTS
+from sitpaa_ros.geometry import Array
+from sitpaa_ros.sim.base import RADIUS
+from sitpaa_ros.sim.world import World
+
+_PERSON_RADIUS = 0.2  # m round the point between the knees
+_PERSONAL_ZONE = (0.45, 1.2)  # m between the two circles
+_SAMPLE = 5  # steps of the world: Follow-Bench differences at 10 Hz
+_KNEES = [JOINTS.index("left_knee"), JOINTS.index("right_knee")]
+_AT_REST = 0.02  # m/s
+
+
+class Metrics(NamedTuple):
+    gap_errors: Array  # m, at each moment at which the person walks
+    path_errors: Array  # m from the person's path, at each moment at which the robot drives on it
+    acceleration: float  # mean norm
+    jerk: float  # mean norm
+    personal_zone: float  # share of the time
+    travel: float  # m
+    turning: float  # rad
+    closest: float  # m between the two circles, at any moment
+    closest_driving: float  # the same, while the robot moves
+
+
+def measure(world: World, desired_distance: float) -> Metrics:
+    history, motion = world.history, world.scenario.person
+    times, robot = np.array(history.times), np.array(history.robot)
+    person = motion.at(times)[:, _KNEES, :2].mean(axis=1)
+    distance = np.linalg.norm(person - robot[:, :2], axis=1)
+    driving = np.abs(history.speeds) > _AT_REST
+    clearance = distance - RADIUS - _PERSON_RADIUS
+
+    # The first metres, up to where the person started, are on nobody's path.
+    on_the_path = driving & (np.arange(len(times)) >= _first_pass(robot[:, :2], person[0]))
+    path_errors = cKDTree(motion.at(times)[:, 0, :2]).query(robot[on_the_path, :2])[0]
+
+    dt = _SAMPLE * (times[1] - times[0])
+    velocity = np.diff(robot[::_SAMPLE, :2], axis=0) / dt
+    acceleration, jerk = (np.diff(velocity, order, axis=0) / dt**order for order in (1, 2))
+    return Metrics(
+        (distance - desired_distance)[motion.labels[motion.frame(times)] == "walking"],
+        path_errors,
+        float(np.linalg.norm(acceleration, axis=1).mean()),
+        float(np.linalg.norm(jerk, axis=1).mean()),
+        float(np.mean((_PERSONAL_ZONE[0] < clearance) & (clearance < _PERSONAL_ZONE[1]))),
+        float(np.linalg.norm(np.diff(robot[:, :2], axis=0), axis=1).sum()),
+        float(np.abs(np.diff(np.unwrap(robot[:, 2]))).sum()),
+        float(clearance.min()),
+        float(np.min(clearance[driving], initial=np.inf)),
+    )
+
+
+def _first_pass(robot: Array, place: Array) -> int:
+    travelled = np.cumsum(np.linalg.norm(np.diff(robot, axis=0, prepend=robot[:1]), axis=1))
+    return int(np.searchsorted(travelled, np.linalg.norm(place - robot[0])))

@@ -1,0 +1,83 @@
+"""The baseline: the control law of Nav2's following server, with its default gains."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from sitpaa_ros.follow.follower import Command
+from sitpaa_ros.follow.gate import Mode
+from sitpaa_ros.follow.reasons import Reason
+from sitpaa_ros.follow.scan import Scan
+from sitpaa_ros.follow.settings import FollowerSettings
+from sitpaa_ros.follow.sighting import Sighting
+from sitpaa_ros.geometry import Pose, wrap
+from sitpaa_ros.legs.person import Person
+
+_K_PHI, _K_DELTA, _BETA, _LAMBDA = 3.0, 2.0, 0.4, 2.0
+_MIN_SPEED, _SLOWDOWN_RADIUS, _DECELERATION = 0.1, 0.25, 2.5
+_TOLERANCE = 0.15  # m and rad
+_FILTER = 0.1  # per tick, at 50 Hz
+_TIMEOUT = 2.0  # s
+_AT_REST = Command(Mode.PARKED, Reason.AT_DISTANCE)
+
+
+def graceful_law(goal: Pose, max_speed: float, max_turn_rate: float) -> tuple[float, float]:
+    """Return v and w towards a goal in the robot's frame."""
+    r = max(math.hypot(goal.x, goal.y), 1e-9)
+    delta = wrap(-math.atan2(goal.y, goal.x))
+    phi = wrap(goal.yaw + delta)
+    proportional = _K_DELTA * (delta + math.atan(_K_PHI * phi))
+    curvature = -(proportional + (1 + _K_PHI / (1 + (_K_PHI * phi) ** 2)) * math.sin(delta)) / r
+    v = min(
+        max_speed / (1 + _BETA * abs(curvature) ** _LAMBDA),
+        max_speed * r / _SLOWDOWN_RADIUS,
+        math.sqrt(2 * _DECELERATION * r),
+    )
+    v = min(max(v, _MIN_SPEED), max_speed)
+    w = min(max(curvature * v, -max_turn_rate), max_turn_rate)
+    return (w / curvature if curvature else v), w
+
+
+class Nav2Follower:
+    """Gets our tracker's positions, and our gap and speed limits. It never gives up on a timeout."""
+
+    def __init__(self, settings: FollowerSettings) -> None:
+        self._settings = settings
+        self._robot = Pose()
+        self._person = Person(-math.inf)
+        self._filtered: Pose | None = None
+
+    def add_odometry(self, now: float, t: float, pose: Pose) -> None:
+        self._robot = pose
+
+    def add_person(self, now: float, person: Person) -> None:
+        if math.isfinite(sum(person.position)):
+            self._person = person
+
+    def add_scan(self, now: float, scan: Scan) -> None:
+        """The following server refuses to run with collision checking."""
+
+    def add_radar(self, now: float, t: float, spots: Sequence[Sighting]) -> None:
+        """It knows no postures."""
+
+    def step(self, now: float) -> Command:
+        if now - self._person.t > _TIMEOUT:
+            self._filtered = None
+            return _AT_REST
+        robot, settings, (x, y) = self._robot, self._settings, self._person.position
+        seen = Pose(x, y, math.atan2(y - robot.y, x - robot.x))
+        old = self._filtered or seen
+        person = self._filtered = Pose(
+            old.x + _FILTER * (x - old.x),
+            old.y + _FILTER * (y - old.y),
+            old.yaw + _FILTER * wrap(seen.yaw - old.yaw),
+        )
+        x, y = robot.to_child(person.x, person.y)
+        distance, heading = max(math.hypot(x, y), 1e-9), wrap(person.yaw - robot.yaw)
+        if abs(distance - settings.desired_distance) < _TOLERANCE and abs(heading) < _TOLERANCE:
+            return _AT_REST
+        share = 1 - (settings.desired_distance - _SLOWDOWN_RADIUS) / distance
+        goal = Pose(share * x, share * y, heading)
+        v, w = graceful_law(goal, settings.max_speed, settings.max_turn_rate)
+        return Command(Mode.FOLLOWING, Reason.FOLLOWING, v, w)

@@ -1,0 +1,72 @@
+"""`sitpaa bench legs`."""
+
+import argparse
+from functools import partial
+
+from sitpaa_ros.bench.legs.recorded import Condition, compare, tune_paper, unseen_people
+from sitpaa_ros.bench.legs.scoring import STATE_NAMES, Scores
+from sitpaa_ros.bench.scores import percent, plot_confusions, table
+from sitpaa_ros.cli.options import add_config, add_plots, add_seeded_work, count
+from sitpaa_ros.config import load_config
+from sitpaa_ros.parallel import run_all
+from sitpaa_ros.recordings.files import data_folder
+from sitpaa_ros.recordings.mocap import list_clips
+
+_AGAINST_THE_PAPER = [Condition(moving=False), Condition(moving=True)]
+_HARDER = [
+    Condition(False, "pessimistic"),
+    Condition(True, "pessimistic"),
+    Condition(True, "shadowed"),
+    Condition(True, rate=5.0),
+    Condition(True, rate=50.0),
+]
+_HEADER = ["Condition", "Method", "Balanced accuracy", "False walking", "Walking missed", "Delay"]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--views", type=count, default=3, help="of each clip; default: 3")
+    parser.add_argument("--clips", type=count, help="use only about this many, for a quick look")
+    add_config(parser)
+    add_seeded_work(parser)
+    add_plots(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    settings, workers = load_config(arguments.config).leg_state, arguments.workers
+    for_tuning, clips = (
+        half[:: max(len(half) // (arguments.clips or len(half)), 1)]
+        for half in unseen_people(list_clips(data_folder("mocap")))
+    )
+    seeds = range(arguments.seed, arguments.seed + arguments.views)
+    tune = partial(tune_paper, for_tuning, arguments.seed)
+    fits = run_all(tune, _AGAINST_THE_PAPER, "tuning the paper's method", workers)
+    tuned = dict(zip(_AGAINST_THE_PAPER, fits, strict=True))
+    results = {
+        condition: compare(clips, condition, seeds, settings, tuned.get(condition), workers)
+        for condition in _AGAINST_THE_PAPER + _HARDER
+    }
+
+    people = len({(clip.source, clip.subject) for clip in clips})
+    title = f"Recorded motion of {people} unseen people, {len(clips)} clips, through simulated UWB"
+    rows = [
+        [condition, method, *_cells(scores)]
+        for condition, methods in results.items()
+        for method, scores in methods.items()
+    ]
+    print(table(title, _HEADER, rows))
+    for condition in _AGAINST_THE_PAPER:
+        counts = results[condition]["default"].counts
+        shares = [
+            [name, *(percent(cell / max(row.sum(), 1)) for cell in row)]
+            for name, row in zip(STATE_NAMES[1:], counts[1:], strict=True)
+        ]
+        print(table(f"The default's answers; {condition}", ["Truth", *STATE_NAMES], shares))
+        matrices = {method: scores.counts for method, scores in results[condition].items()}
+        path = arguments.out / f"legs_{'moving' if condition.moving else 'still'}.png"
+        plot_confusions(matrices, STATE_NAMES, path)
+    print(f"Plots are in {arguments.out}.")
+
+
+def _cells(scores: Scores) -> list[str]:
+    shares = scores.accuracy, scores.false_walking, scores.missed_walking
+    return [*map(percent, shares), f"{scores.median_delay:.2f} s".replace("inf s", "never")]

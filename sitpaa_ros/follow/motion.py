@@ -1,0 +1,68 @@
+"""How fast to drive and turn: the control law, the braking limit and the smoother."""
+
+from __future__ import annotations
+
+import math
+
+from sitpaa_ros.follow.settings import FollowerSettings
+
+_GAP_GAIN = 1.3  # 1/s
+_HEADING_GAIN = 1.6  # 1/s
+_TURN_ON_THE_SPOT = 1.1  # rad of heading error
+_SPEED_TIME = 0.25  # s in which the smoother closes a small difference in speed
+
+
+def safe_speed(room: float, settings: FollowerSettings) -> float:
+    """Return the highest v with v T + v^2 / (2 a) <= room."""
+    coasting = settings.braking * settings.reaction_time
+    return math.sqrt(coasting**2 + 2 * settings.braking * max(room, 0.0)) - coasting
+
+
+def wanted_speed(excess: float, receding: float, settings: FollowerSettings) -> float:
+    """Match the speed at which the person recedes, and close the `excess` over the gap."""
+    gentle = math.sqrt(0.8 * settings.max_acceleration * abs(excess))
+    closing = math.copysign(min(_GAP_GAIN * abs(excess), gentle), excess)
+    return min(max(receding + closing, 0.0), settings.max_speed)
+
+
+def steer(
+    aim: tuple[float, float], speed: float, settings: FollowerSettings
+) -> tuple[float, float]:
+    """Pure pursuit of a point in the robot's frame. Return the turn rate and the speed it allows."""
+    bearing = math.atan2(aim[1], aim[0])
+    curvature = 2 * math.sin(bearing) / max(math.hypot(*aim), 0.3)
+    turn_rate = max(speed * curvature, _HEADING_GAIN * bearing, key=abs)
+    facing = min(max(2 * (1 - abs(bearing) / _TURN_ON_THE_SPOT), 0.0), 1.0)
+    allowed = facing * min(settings.max_speed, settings.max_turn_rate / max(abs(curvature), 1e-6))
+    return _clip(turn_rate, settings.max_turn_rate), allowed
+
+
+class Smoother:
+    """The command, which moves towards what is wanted within the limits."""
+
+    def __init__(self) -> None:
+        self.v = self.w = self._acceleration = 0.0
+
+    def step(self, v: float, w: float, dt: float, settings: FollowerSettings) -> None:
+        change = v - self.v
+        # The most acceleration that can still be taken back, step by step, before v is reached.
+        jerk_step = settings.max_jerk * dt
+        reversible = math.sqrt(jerk_step**2 + 2 * settings.max_jerk * abs(change)) - jerk_step
+        settling = max(abs(change) / max(_SPEED_TIME, dt), 0.1 * (v == 0))
+        wanted = math.copysign(min(reversible, settling, settings.max_acceleration), change)
+        self._acceleration += _clip(wanted - self._acceleration, jerk_step)
+        self.v += self._acceleration * dt
+        self.w += _clip(w - self.w, settings.max_turn_acceleration * dt)
+        if self.v < 0.005 and v < 0.005:
+            self.limit(0.0)
+        self.limit(settings.max_speed)
+
+    def limit(self, speed: float) -> None:
+        """Brake to this speed at once, whatever the limits."""
+        if not 0 <= self.v < speed:
+            self.v = min(max(self.v, 0.0), speed)
+            self._acceleration = min(self._acceleration, 0.0) if self.v else 0.0
+
+
+def _clip(value: float, size: float) -> float:
+    return min(max(value, -size), size)

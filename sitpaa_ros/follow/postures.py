@@ -1,0 +1,70 @@
+"""What the radar and the acoustic chain add to UWB: they only ever restrict.
+
+A restriction changes when its sensor reports, and at no other time, so silence lifts none.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from sitpaa_ros.follow.crowd import Crowd
+from sitpaa_ros.follow.reasons import Reason
+from sitpaa_ros.follow.sighting import Sighting
+from sitpaa_ros.legs.person import Point
+from sitpaa_ros.posture import Posture
+
+FRESH = {"radar": 0.5, "acoustic": 2.0}  # s for which a report describes the present
+_LEFT_THE_SEAT = 0.8  # m
+
+
+class Postures:
+    def __init__(self) -> None:
+        self.crowd = Crowd()
+        self.fall_suspected = False
+        self._seats: dict[str, tuple[Reason, Point]] = {}  # by the sensor that saw them down
+        self._reports: dict[str, tuple[float, Sighting]] = {}
+
+    def add_radar(self, t: float, spots: Sequence[Sighting], person: Point, robot: Point) -> None:
+        self.crowd.see(t, spots, person, robot)
+        self.fall_suspected = any(spot.fall_suspected and not spot.fall for spot in spots)
+        self.add("radar", t, self.crowd.wearer or Sighting(), person)
+
+    def add(self, source: str, t: float, sighting: Sighting, person: Point) -> None:
+        """Take what one sensor says of the wearer, who by UWB is at `person`."""
+        self._reports[source] = t, sighting
+        if sighting.posture == Posture.STANDING:
+            self._seats.pop(source, None)
+        elif sighting.posture != Posture.UNKNOWN:  # a number that we do not know restricts too
+            lying = sighting.posture == Posture.LYING
+            self._seats[source] = Reason.PERSON_LYING if lying else Reason.PERSON_SITTING, person
+        elif source in self._seats:
+            reason, seat = self._seats[source]
+            if not math.isfinite(sum(seat)):
+                self._seats[source] = reason, person
+            elif math.dist(seat, person) > _LEFT_THE_SEAT:
+                del self._seats[source]
+
+    def drop_silent_sensors(self, now: float) -> None:
+        """Only for someone who enables the robot, and so vouches for the scene."""
+        for source in FRESH:
+            if self.fresh(source, now) is None:
+                self._seats.pop(source, None)
+        if self.fresh("radar", now) is None:
+            self.crowd, self.fall_suspected = Crowd(), False
+
+    def restriction(self) -> Reason | None:
+        return next((reason for reason, _ in self._seats.values()), None)
+
+    def fresh(self, source: str, now: float) -> Sighting | None:
+        t, sighting = self._reports.get(source, (-math.inf, None))
+        return sighting if now - t <= FRESH[source] else None
+
+    def fused(self, now: float) -> Sighting:
+        """The most restrictive fresh posture, with what only sound can tell of a seated person."""
+        radar, sound = (self.fresh(source, now) or Sighting() for source in FRESH)
+        lowest = max(radar, sound, key=lambda sighting: sighting.posture)
+        fused = radar._replace(posture=lowest.posture, confidence=lowest.confidence)
+        if fused.posture != Posture.SITTING:
+            return fused
+        return fused._replace(seated_posture=sound.seated_posture, action=sound.action)

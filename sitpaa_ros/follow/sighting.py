@@ -1,0 +1,28 @@
+"""What the radar or the acoustic chain says of one person."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from sitpaa_ros.legs.person import NOWHERE, Point
+from sitpaa_ros.posture import Posture
+
+if TYPE_CHECKING:
+    from sitpaa_ros.radar.monitor import Person as RadarPerson
+
+
+class Sighting(NamedTuple):
+    id: int = -1
+    position: Point = NOWHERE  # in the odometry frame
+    posture: int = Posture.UNKNOWN
+    confidence: float = 0.0
+    fall_suspected: bool = False
+    fall: bool = False
+    unseen: float = 0.0  # s since the radar last saw this person
+    seated_posture: str = ""
+    action: str = ""
+
+    @classmethod
+    def of(cls, seen: RadarPerson) -> Sighting:
+        verdict = seen.posture, seen.confidence, seen.fall_suspected, seen.fall
+        return cls(seen.id, (seen.x, seen.y), *verdict, seen.unseen)

@@ -1,0 +1,38 @@
+"""The path that the person walked, which is known to be free."""
+
+from __future__ import annotations
+
+import math
+
+from sitpaa_ros.legs.person import Point
+
+_SPACING = 0.12  # m
+_LOOP = 0.4  # m; a path that comes this near to itself has closed a loop
+_OLDEST = 400  # crumbs
+
+
+class Trail:
+    def __init__(self) -> None:
+        self.crumbs: list[Point] = []
+
+    def extend(self, place: Point) -> None:
+        crumbs = self.crumbs
+        if crumbs and math.dist(crumbs[-1], place) < _SPACING:
+            return
+        # Where the person went and came back, the robot need not go.
+        for index, crumb in enumerate(crumbs[: -math.ceil(2 * _LOOP / _SPACING)]):
+            if math.dist(crumb, place) < _LOOP:
+                del crumbs[index + 1 :]
+                break
+        crumbs.append(place)
+        del crumbs[:-_OLDEST]
+
+    def aim(self, robot: Point, goal: Point, lookahead: float) -> Point:
+        """Return the point of the trail to steer at, and forget what the robot has passed."""
+        crumbs = self.crumbs
+        reached = [i for i, crumb in enumerate(crumbs) if math.dist(crumb, robot) < lookahead]
+        if reached:
+            del crumbs[: reached[-1] + 1]
+        # Averaging a few crumbs takes out the sway of the steps and the noise of the bearing.
+        ahead = [*crumbs[:3], goal][:3]
+        return sum(x for x, _ in ahead) / len(ahead), sum(y for _, y in ahead) / len(ahead)

@@ -1,0 +1,48 @@
+"""The default classifier: a recurrent network on the tracked legs' motion."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from sitpaa_ros.geometry import Array
+from sitpaa_ros.legs.features import FeatureStream
+from sitpaa_ros.legs.person import LegState, Verdict
+from sitpaa_ros.legs.ranges import Ranges
+from sitpaa_ros.legs.tracker import Track
+
+MEMORY_SHAPE = (2, 1, 128)  # layers, batch, units
+WALKING_PROBABILITY = 0.5  # calling a shuffle a walk moves the robot, so the best guess won't do
+_LEAST_PROBABILITY = 0.3
+_WARM_UP = 0.35  # s
+
+
+class LearnedClassifier:
+    """`network` maps features and memory to the four known states' probabilities and memory."""
+
+    def __init__(self, network: Callable[[Array, Array], Sequence[Array]]) -> None:
+        self._network = network
+        self._memory = np.zeros(MEMORY_SHAPE, dtype=np.float32)
+        self._features: FeatureStream | None = None
+        self._ready_at = 0.0
+        self._verdict = Verdict()
+
+    def step(self, ranges: Ranges, track: Track) -> Verdict:
+        if self._features is None:
+            self._features, self._ready_at = FeatureStream(ranges.t, track), ranges.t + _WARM_UP
+        elif (features := self._features.step(ranges, track)) is not None:
+            probabilities, self._memory = self._network(features[None, None], self._memory)
+            if ranges.t >= self._ready_at:
+                self._verdict = decide((0.0, *probabilities.ravel().tolist()))
+        return self._verdict
+
+
+def decide(probabilities: tuple[float, ...]) -> Verdict:
+    if probabilities[LegState.WALKING] >= WALKING_PROBABILITY:
+        return Verdict(LegState.WALKING, probabilities)
+    in_place = (LegState.STOPPED, LegState.LINGERING, LegState.SIT_STAND)
+    state = max(in_place, key=probabilities.__getitem__)
+    # Wavering between walking and one other state is normal as a walk starts or ends.
+    sure = max(probabilities) >= _LEAST_PROBABILITY
+    return Verdict(state if sure else LegState.UNKNOWN, probabilities)

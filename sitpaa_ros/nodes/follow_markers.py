@@ -1,0 +1,54 @@
+"""What RViz shows of the legs and of the follower. All of it is in the odometry frame."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+from std_msgs.msg import Header
+from visualization_msgs.msg import Marker, MarkerArray
+
+from sitpaa_ros.follow.follower import Command, Follower
+from sitpaa_ros.follow.gate import Mode
+from sitpaa_ros.geometry import Pose
+from sitpaa_ros.legs.person import LegState, Person
+from sitpaa_ros.nodes.convert import pose_message
+from sitpaa_ros.nodes.drawing import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, WHITE, Drawing
+
+_STATE_COLOURS = dict(zip(LegState, (GREY, BLUE, GREEN, ORANGE, PURPLE), strict=True))
+_MODE_COLOURS = dict(zip(Mode, (GREY, RED, BLUE, GREEN, GREEN), strict=True))
+_CIRCLE = np.exp(1j * np.linspace(0, math.tau, 33))
+
+
+def leg_markers(stamp: Header, person: Person) -> MarkerArray:
+    drawing, state = Drawing(stamp), LegState(person.state)
+    colour, knees = _STATE_COLOURS[state], [(*leg, 0.55) for leg in person.legs]
+    drawing.add("legs", Marker.SPHERE_LIST, colour, (0.12, 0.12, 0.12), points=knees)
+    drawing.text("state", state.name.lower(), colour, (*person.position, 1.0))
+
+    xx, xy, yy = person.covariance
+    variances, axes = np.linalg.eigh([[xx, xy], [xy, yy]])
+    two_sigma = (*(4 * np.sqrt(np.abs(variances))), 0.01)
+    ellipse = drawing.add("uncertainty", Marker.CYLINDER, colour, two_sigma, alpha=0.3)
+    ellipse.pose = pose_message(Pose(*person.position, math.atan2(axes[1, 0], axes[0, 0])))
+    return drawing.array
+
+
+def follower_markers(stamp: Header, follower: Follower, command: Command) -> MarkerArray:
+    drawing, inputs, settings = Drawing(stamp), follower.inputs, follower.settings
+    colour, place = RED if follower.alarm.raised else _MODE_COLOURS[command.mode], inputs.robot[:2]
+    width = 2 * settings.robot_radius
+    drawing.add("robot", Marker.CYLINDER, colour, (width, width, 0.3), (*place, 0.15), alpha=0.7)
+    drawing.text("status", f"{command.mode.name}\n{command.reason.code}", colour, (*place, 0.9))
+    if len(follower.trail.crumbs) > 1:
+        drawing.add("path", Marker.LINE_STRIP, GREEN, (0.03,), points=follower.trail.crumbs)
+    if math.isfinite(sum(inputs.person.position)):
+        ring = complex(*inputs.person.position) + settings.desired_distance * _CIRCLE
+        points = zip(ring.real, ring.imag, strict=True)
+        drawing.add("gap", Marker.LINE_STRIP, WHITE, (0.01,), alpha=0.5, points=points)
+    outlines = inputs.postures.crowd.outlines()
+    for name, seen in ("obstacles", inputs.obstacles), ("bystanders", outlines):
+        if len(seen):
+            shown = seen[:: 1 + len(seen) // 200]
+            drawing.add(name, Marker.POINTS, ORANGE, (0.03, 0.03), points=shown)
+    return drawing.array

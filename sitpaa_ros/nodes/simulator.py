@@ -1,0 +1,95 @@
+"""`simulator`: a scenario in real time, behind emulated devices and a base that takes cmd_vel."""
+
+from __future__ import annotations
+
+import math
+import time
+from array import array
+from typing import Any
+
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import LaserScan
+from std_msgs.msg import Header
+from std_srvs.srv import SetBool
+from visualization_msgs.msg import Marker, MarkerArray
+
+from sitpaa_ros.body import BONES
+from sitpaa_ros.nodes.base import SitpaaNode
+from sitpaa_ros.nodes.convert import header, pose_message
+from sitpaa_ros.nodes.drawing import GREY, WHITE, Drawing
+from sitpaa_ros.nodes.velocity import subscribe_to_velocity
+from sitpaa_ros.sim.devices import EmulatedDevices
+from sitpaa_ros.sim.scenario import load_scenario
+from sitpaa_ros.sim.settings import SimulatorSettings
+from sitpaa_ros.sim.world import STEP, World
+
+_SLOW_PERIOD = 0.1  # s, of the scanner and the markers
+
+
+class SimulatorNode(SitpaaNode[SimulatorSettings]):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("simulator", SimulatorSettings(), **options)
+        settings = self.settings
+        self.world = World(load_scenario(settings.scenario), waiting=settings.enable_follower)
+        self._devices = EmulatedDevices(self.world, settings)
+        self._born = time.monotonic()
+        self._odometry = self.create_publisher(Odometry, "odom", 10)
+        self._scans = self.create_publisher(LaserScan, "scan", 10)
+        self._markers = self.create_publisher(MarkerArray, "simulator/markers", 1)
+        stamped = settings.enable_stamped_cmd_vel
+        subscribe_to_velocity(self, "cmd_vel", stamped, self.world.base.command)
+        self.every(STEP, self._step)
+        self.every(_SLOW_PERIOD, self._show)
+        if settings.enable_follower:
+            self._enable = self.create_client(SetBool, "follower/enable")
+            self._asking = self.every(0.5, self._ask_to_enable)
+
+    def stop(self) -> None:
+        self._devices.close()
+
+    def _step(self) -> None:
+        self.world.advance(time.monotonic() - self._born)
+        base = self.world.base
+        odometry = Odometry(header=header(self.now(), "odom"), child_frame_id="base_link")
+        odometry.pose.pose = pose_message(base.odometry)
+        odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = float(base.v), float(base.w)
+        self._odometry.publish(odometry)
+        self._devices.poll()
+
+    def _show(self) -> None:
+        if self.world.scenario.scan:
+            scan = self.world.scan()
+            message = LaserScan(
+                header=header(self.now(), "base_link"),
+                angle_min=scan.angle_min,
+                angle_max=scan.angle_min + scan.angle_increment * (len(scan.ranges) - 1),
+                angle_increment=scan.angle_increment,
+                range_min=scan.range_min,
+                range_max=scan.range_max,
+                ranges=array("f", scan.ranges),
+            )
+            self._scans.publish(message)
+        if self._markers.get_subscription_count():
+            self._markers.publish(self._truth(header(self.now(), "odom")))
+
+    def _truth(self, stamp: Header) -> MarkerArray:
+        drawing, walls = Drawing(stamp), self.world.scenario.walls
+        bones = self.world.bodies()[:, BONES].reshape(-1, 3)
+        lines = [drawing.add("people", Marker.LINE_LIST, WHITE, (0.04,), points=bones)]
+        if len(walls):
+            ends = walls.reshape(-1, 2)
+            lines.append(drawing.add("walls", Marker.LINE_LIST, GREY, (0.06,), points=ends))
+        base = self.world.base
+        for marker in lines:  # the world, as it lies in the drifting odometry frame
+            marker.pose = pose_message(base.odometry.compose(base.pose.inverse()))
+        return drawing.array
+
+    def _ask_to_enable(self) -> None:
+        if self._enable.service_is_ready():
+            asked = self._enable.call_async(SetBool.Request(data=True))
+            asked.add_done_callback(lambda answer: self._on_answer(answer.result()))
+
+    def _on_answer(self, answer: SetBool.Response) -> None:
+        if answer.success and math.isinf(self.world.start):
+            self._asking.cancel()
+            self.world.start = self.world.t

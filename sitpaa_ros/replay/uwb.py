@@ -1,0 +1,94 @@
+"""Replaying a CSV of ranges, and the logs of UWB modules."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from sitpaa_ros.devices.uwb.pairing import Pairing
+from sitpaa_ros.devices.uwb.settings import UwbSettings
+from sitpaa_ros.errors import InputError
+from sitpaa_ros.geometry import ORIGIN, Pose
+from sitpaa_ros.legs.ranges import Ranges
+from sitpaa_ros.recordings.files import read_head
+from sitpaa_ros.recordings.ranges_csv import read_rows
+from sitpaa_ros.recordings.uwb_log import UwbLog
+from sitpaa_ros.replay.following import Following
+from sitpaa_ros.replay.records import Options, Record
+
+_ROUNDS_TO_FIND_IDS = 100
+
+
+def replay_csv(path: Path, options: Options) -> Iterator[Record]:
+    following = Following(options.config)
+    for ranges, robot, _ in read_rows(path, options.config.uwb_ranging):
+        yield from _round(following, ranges, robot)
+
+
+def replay_logs(paths: Sequence[Path], options: Options) -> Iterator[Record]:
+    """One log gives its ranges. Two, of antennas a and b in that order, also give the legs."""
+    settings = options.config.uwb_ranging
+    logs = [UwbLog(path, read_head(path), settings.rate) for path in paths]
+    pairing = _pairing(paths, options) if len(logs) == 2 else None
+    following = Following(options.config) if pairing else None
+    rounds = [_numbered(log, antenna) for antenna, log in enumerate(logs)]
+    for t, antenna, ranges in heapq.merge(*rounds):
+        completed = pairing.add(antenna, t, ranges) if pairing else []
+        side = {"antenna": "ab"[antenna]} if pairing else {}
+        # A round that the other module missed is complete only now, but comes first in time.
+        for four in completed:
+            if following and four.t < t:
+                yield from _round(following, four, ORIGIN)
+        yield {"t": t, "kind": "ranges", "ranges": ranges, **side}
+        for four in completed:
+            if following and four.t >= t:
+                yield from _round(following, four, ORIGIN)
+    if pairing and following:
+        for four in pairing.flush():
+            yield from _round(following, four, ORIGIN)
+    for log in logs:
+        fault = f"; {log.protocol.fault}" if log.protocol.fault else ""
+        options.note(
+            f"{log.path.name}: {log.whole} rounds with ranges, {log.damaged} damaged{fault}"
+        )
+
+
+def _round(following: Following, ranges: Ranges, robot: Pose | None) -> Iterator[Record]:
+    following.start_afresh_after_gap(ranges.t)
+    if robot is not None:
+        following.add_odometry(ranges.t, ranges.t, robot)
+    return following.add_ranges(ranges.t, ranges)
+
+
+def _numbered(log: UwbLog, antenna: int) -> Iterator[tuple[float, int, dict[str, float]]]:
+    return ((t, antenna, ranges) for t, ranges in log)
+
+
+def _pairing(paths: Sequence[Path], options: Options) -> Pairing | None:
+    settings: UwbSettings = options.config.uwb_ranging
+    if settings.left_id:
+        for path in paths:
+            _refuse_silent_ids(path, settings)
+        return Pairing(settings)
+    logs = [UwbLog(path, read_head(path), settings.rate) for path in paths]
+    heard = [{name for _, got in islice(log, _ROUNDS_TO_FIND_IDS) for name in got} for log in logs]
+    shared = sorted(heard[0] & heard[1])
+    if len(shared) != 2:
+        options.note(f"both logs hear {len(shared)} modules; set left_id and right_id to get legs")
+        return None
+    options.note(f"taking {shared[0]} for the left leg and {shared[1]} for the right")
+    return Pairing(settings.updated({"left_id": shared[0], "right_id": shared[1]}))
+
+
+def _refuse_silent_ids(path: Path, settings: UwbSettings) -> None:
+    wanted = {int(name, 16): name for name in (settings.left_id, settings.right_id)}
+    heard: set[str] = set()
+    for _, ranges in UwbLog(path, read_head(path), settings.rate):
+        heard |= ranges.keys()
+        if wanted.keys() <= {int(name, 16) for name in heard}:
+            return
+    silent = [wanted[number] for number in wanted.keys() - {int(name, 16) for name in heard}]
+    found = ", ".join(sorted(heard)[:8]) or "no ranges"
+    raise InputError(f"{path}: module {min(silent)} never answers; the log has {found}")

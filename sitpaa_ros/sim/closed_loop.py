@@ -1,0 +1,98 @@
+"""Running the core against a simulated world, without ROS and as fast as it goes."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from sitpaa_ros.config import Config
+from sitpaa_ros.follow.follower import Command, Follower
+from sitpaa_ros.follow.scan import Scan
+from sitpaa_ros.follow.settings import FollowerSettings
+from sitpaa_ros.follow.sighting import Sighting
+from sitpaa_ros.geometry import Pose
+from sitpaa_ros.legs.person import Person
+from sitpaa_ros.legs.ranges import Ranges
+from sitpaa_ros.models.legs import leg_estimator
+from sitpaa_ros.sim.radar.mounts import ROBOT
+from sitpaa_ros.sim.world import STEP, World
+
+_LATENCY = 2  # steps from a round of ranges to its leg state
+
+
+class Controller(Protocol):
+    """What a baseline needs to take the follower's place."""
+
+    def add_odometry(self, now: float, t: float, pose: Pose) -> None: ...
+    def add_person(self, now: float, person: Person) -> None: ...
+    def add_scan(self, now: float, scan: Scan) -> None: ...
+    def add_radar(self, now: float, t: float, spots: Sequence[Sighting]) -> None: ...
+    def step(self, now: float) -> Command: ...
+
+
+@dataclass
+class Log:
+    """What the robot measured and decided, at each round of ranges."""
+
+    ranges: list[Ranges] = field(default_factory=list)
+    odometry: list[Pose] = field(default_factory=list)
+    people: list[Person] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
+    spots: list[tuple[float, list[Sighting]]] = field(default_factory=list)  # at each radar frame
+
+
+class _Radar:
+    def __init__(self, world: World, config: Config) -> None:
+        from sitpaa_ros.models.radar import load_chain  # its compiler is slow to import
+
+        self._world, self._sensor, self._due = world, world.radar(), 0.0
+        self._chain = load_chain(ROBOT, config.radar_posture)
+
+    def poll(self) -> list[Sighting] | None:
+        world = self._world
+        if world.t < self._due:
+            return None
+        self._due += ROBOT.frame_period
+        frame = self._sensor.frame(world.t, list(world.bodies()), world.base.pose)
+        return [Sighting.of(one) for one in self._chain.step(world.t, frame, world.base.odometry)]
+
+
+def enabled_follower(settings: FollowerSettings) -> Follower:
+    follower = Follower(settings)
+    follower.assume_enabled()
+    return follower
+
+
+def run(
+    world: World,
+    config: Config,
+    new_controller: Callable[[FollowerSettings], Controller] = enabled_follower,
+) -> Log:
+    estimator, controller = leg_estimator(config.leg_state), new_controller(config.follower)
+    steps_per_round = max(_LATENCY + 1, round(1 / (config.uwb_ranging.rate * STEP)))
+    log = Log()
+    radar = _Radar(world, config) if world.scenario.radar else None
+    for step in itertools.count():
+        now, phase = step * STEP, step % steps_per_round
+        world.advance(now)
+        if world.is_over:
+            break
+        controller.add_odometry(now, now, world.base.odometry)
+        if radar and (spots := radar.poll()) is not None:
+            controller.add_radar(now, now, spots)
+            log.spots.append((now, spots))
+        if phase == 0:
+            log.ranges.append(Ranges.of(now, world.ranges(), offsets=config.uwb_ranging.offsets))
+            log.odometry.append(world.base.odometry)
+            log.people.append(estimator.step(log.ranges[-1], log.odometry[-1]))
+            if world.scenario.scan:
+                controller.add_scan(now, world.scan())
+        elif phase == _LATENCY:
+            controller.add_person(now, log.people[-1])
+        command = controller.step(now)
+        world.base.command(command.v, command.w)
+        if phase == _LATENCY:
+            log.commands.append(command)
+    return log

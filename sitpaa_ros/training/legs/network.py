@@ -1,0 +1,83 @@
+"""The leg state network and how it is fitted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from tqdm import trange
+
+from sitpaa_ros.legs.features import FEATURES
+from sitpaa_ros.legs.learned import MEMORY_SHAPE
+from sitpaa_ros.legs.person import LegState
+from sitpaa_ros.models.legs import KIND
+from sitpaa_ros.training.export import export
+from sitpaa_ros.training.legs.examples import NOT_WALKING, Example
+
+_WALKING = LegState.WALKING - 1  # the network has no output for `unknown`
+_UNCLEAR_STEPS = 4  # at the start of a state, which no causal method can have seen yet
+
+
+class LegNetwork(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        layers, _, units = MEMORY_SHAPE
+        self.encoder = nn.Sequential(nn.Linear(FEATURES, 96), nn.ReLU())
+        self.memory = nn.GRU(96, units, layers, batch_first=True)
+        self.head = nn.Linear(units, len(LegState) - 1)
+
+    def logits(self, features: Tensor, memory: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        remembered, memory = self.memory(self.encoder(features), memory)
+        return self.head(remembered), memory
+
+    def forward(self, features: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
+        logits, memory = self.logits(features, memory)
+        return logits.softmax(-1), memory
+
+    def save(self, path: Path) -> None:
+        example = {"features": torch.zeros(1, 1, FEATURES), "memory": torch.zeros(MEMORY_SHAPE)}
+        export(self.cpu(), example, path, kind=KIND)
+
+
+def fit(examples: Sequence[Example], epochs: int, seed: int) -> LegNetwork:
+    torch.manual_seed(seed)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    features, targets = (
+        torch.from_numpy(np.stack(part)).to(device) for part in zip(*examples, strict=True)
+    )
+    network = LegNetwork().to(device)
+    batch_size = min(max(len(examples) // 200, 32), 512)
+    batches = epochs * -(-len(examples) // batch_size)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=batches + 1)
+    class_weights = _class_weights(targets)
+    for _ in trange(epochs, desc="training", leave=False, disable=None):
+        for batch in torch.randperm(len(examples), device=device).split(batch_size):
+            logits, _ = network.logits(features[batch].float())
+            optimiser.zero_grad()
+            torch.autograd.backward(_loss(logits, targets[batch].long(), class_weights))
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimiser.step()
+            schedule.step()
+    return network
+
+
+def _class_weights(targets: Tensor) -> Tensor:
+    """Weigh the four states alike, whatever their share of the examples."""
+    counts = torch.bincount(targets.flatten().long(), minlength=NOT_WALKING + 1).float()
+    weights = counts[1:NOT_WALKING].mean() / counts.clamp(min=1)
+    weights[0], weights[NOT_WALKING] = 0.0, 2.0
+    return weights
+
+
+def _loss(logits: Tensor, targets: Tensor, class_weights: Tensor) -> Tensor:
+    known = logits.log_softmax(-1)
+    in_place = known[..., [state for state in range(known.shape[-1]) if state != _WALKING]]
+    by_target = torch.cat([0 * known[..., :1], known, in_place.logsumexp(-1, keepdim=True)], -1)
+    likelihood = by_target.gather(-1, targets[..., None])[..., 0]
+    settled = targets == targets.roll(_UNCLEAR_STEPS, dims=1)
+    weights = class_weights[targets] * torch.where(settled, 1.0, 0.3)
+    return -(weights * likelihood).sum() / weights.sum().clamp(min=1)
