@@ -1,0 +1,89 @@
+"""Decides what is said about the person: their posture, their action, or why neither is known."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from sitpaa_ros.acoustic import labels
+from sitpaa_ros.acoustic.method import Method
+from sitpaa_ros.acoustic.profiles import moving_range
+from sitpaa_ros.acoustic.receiver import Hop
+from sitpaa_ros.acoustic.splitter import Episodes, Splitter
+from sitpaa_ros.geometry import Array
+from sitpaa_ros.posture import Posture
+
+LISTENING = "still listening"
+CHANGING = "the person is changing posture"
+UNSURE = "no posture is likely enough"
+NO_EMPTY_SCENE = "the paper's method needs an empty_scene: run sitpaa calibrate acoustic"
+
+_REVIEW = 0.5  # s between looks at a person who is still
+_HELD = 3.0  # s for which a posture outlasts a movement
+_LEAST_PRESENCE = 0.25  # chance that somebody is seated in reach
+
+
+class Decision(NamedTuple):
+    t: float  # s
+    posture: Posture = Posture.UNKNOWN  # or SITTING
+    seated_posture: str = labels.UNKNOWN
+    action: str = labels.NO_ACTION  # named once, in the decision after it ends
+    confidence: float = 0.0  # of `seated_posture`
+    distance: float | None = None  # m, to the strongest echo that moves
+    reason: str = ""  # why `seated_posture` is unknown
+
+
+class Judge:
+    def __init__(self, method: Method, least_confidence: float) -> None:
+        self._method, self._least_confidence = method, least_confidence
+        self._last: Hop | None = None
+        self._action = labels.NO_ACTION
+        self._start_afresh(0.0)
+
+    def hear(self, hop: Hop) -> None:
+        if hop.fault or not self._last:
+            self._start_afresh(hop.t)
+        if not hop.fault and (movement := self._splitter.step(hop.responses)) is not None:
+            self._name_action(hop.t, movement)
+        self._last = hop
+
+    def decide(self) -> Decision:
+        """Return the decision as of the last hop."""
+        assert self._last
+        t = self._last.t
+        if self._last.fault:
+            return Decision(t, reason=self._last.fault)
+        settled = self._splitter.is_settled
+        if t - self._verdict.t > (_REVIEW if settled else _HELD):
+            self._verdict = self._judged(t, self._splitter.episodes())
+        action, self._action = self._action, labels.NO_ACTION
+        return self._verdict._replace(t=t, action=action)
+
+    def _start_afresh(self, t: float) -> None:
+        self._splitter = Splitter()
+        self._verdict = Decision(t, reason=LISTENING)
+        self._action = labels.NO_ACTION
+
+    def _name_action(self, t: float, movement: Array) -> None:
+        if self._verdict.posture != Posture.SITTING:
+            return
+        name, chance = self._method.action.best(movement)
+        known = name in labels.ACTIONS and chance >= self._least_confidence
+        self._action = name if known else labels.UNKNOWN
+        if name in labels.LEANS:
+            distance = self._verdict.distance
+            self._verdict = Decision(t, Posture.SITTING, distance=distance, reason=CHANGING)
+
+    def _judged(self, t: float, episodes: Episodes) -> Decision:
+        presence = self._method.presence.chances(episodes)
+        if presence.pop(labels.SEATED) < _LEAST_PRESENCE:
+            reason = max(presence, key=presence.__getitem__)
+            if reason in (labels.NOBODY, labels.FAR):
+                self._splitter.forget()
+            return Decision(t, reason=reason)
+        seated = Decision(t, Posture.SITTING, distance=moving_range(episodes[-1].responses))
+        if not self._method.posture:
+            return seated._replace(reason=NO_EMPTY_SCENE)
+        name, chance = self._method.posture.best(episodes)
+        if chance < self._least_confidence:
+            return seated._replace(reason=UNSURE)
+        return seated._replace(seated_posture=name, confidence=chance)

@@ -1,0 +1,1 @@
+"""A speaker and a microphone, through PortAudio."""

@@ -1,0 +1,1 @@
+"""Training the acoustic networks on simulated people."""
