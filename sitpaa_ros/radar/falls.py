@@ -2,7 +2,7 @@
 
 A fall is a quick descent that ends low and stays there. A deep squat ends almost as low, but on the
 spot, whereas a toppling body carries its trunk sideways: the further it has travelled, the higher
-it may end. The thresholds were set on real tracks; docs/radar-figures.md says how.
+it may end. The thresholds were set on real recordings; docs/radar-figures.md says how.
 """
 
 from __future__ import annotations
@@ -12,15 +12,20 @@ from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sitpaa_ros.radar.spot import Spot
+from sitpaa_ros.radar.spot import Scene, Spot
 
 _DOWN = 0.75  # m
+OFF_THE_FLOOR = 0.9  # m
 _DESCENT_TIME = 3.0  # s; anything slower is lying down
 _LEAST_DROP = 0.45  # m
 _SETTLING_TIME = 0.7  # s on the floor before the alarm
+_CLOUD_SETTLING_TIME = 1.0  # s; a cloud lands sooner than the firmware's track, which lags
 _UNSEEN_SETTLING_TIME = 4.0  # s, if the spot re-formed low and nobody saw it go down
+_TRAVEL_TIME = 1.4  # s after landing in which movement still belongs to the fall
 _JUMP = 0.6  # m between two sightings
 _WALKING = 0.7  # m/s; a low spot that moves on like this is a pair of legs
+_SHINS = 0.25  # m; unless it is lower than this
+_GHOST_SHARE = 0.3  # of the strongest spot's echo: a falling body returns more
 _RISEN = 0.72  # of the height before the fall
 _RISEN_TIME = 1.0  # s
 
@@ -38,6 +43,8 @@ class _Sighting(NamedTuple):
     x: float
     y: float
     z: float
+    echo: float
+    strongest_echo: float  # of any spot in that frame
 
 
 @dataclass
@@ -45,6 +52,7 @@ class _Landing:
     t: float
     settling_time: float
     path: list[_Sighting]  # from the start of the descent until the body has come to rest
+    is_ghost: bool
 
 
 class Recovery:
@@ -83,37 +91,37 @@ class FallDetector:
         top = max(seen.z for seen in self._history if now.t - seen.t <= 1.0)
         return 1 - now.z / top if top > _DOWN else 0.0
 
-    def step(self, t: float, spot: Spot, lying: float | None = None) -> bool:
-        """Return whether this is a fall. `lying` is that posture's probability, if known."""
-        self._remember(t, spot)
-        if spot.z > _DOWN + 0.15:
+    def step(self, scene: Scene, spot: Spot) -> bool:
+        """Return whether the spot lies where a fall has left it."""
+        t = scene.t
+        self._remember(scene, spot)
+        if spot.z > OFF_THE_FLOOR:
             self._landing = None
         elif self._landing is None and spot.z < _DOWN:
             self._landing = self._landed(t, spot)
         landing = self._landing
-        if landing is None:
+        if landing is None or landing.is_ghost:
             return False
-        if t < landing.t + 2 * _SETTLING_TIME:
+        if t < landing.t + _TRAVEL_TIME:
             landing.path.append(self._history[-1])
         if t < landing.t + landing.settling_time:
             return False
 
         settled = [seen for seen in self._history if t - seen.t <= _SETTLING_TIME]
-        if math.hypot(spot.x - settled[0].x, spot.y - settled[0].y) > _WALKING * _SETTLING_TIME:
-            return False
         level = sum(seen.z for seen in settled) / len(settled)
+        moved = math.hypot(spot.x - settled[0].x, spot.y - settled[0].y)
+        if moved > _WALKING * _SETTLING_TIME and level > _SHINS:
+            return False
         limit = self._thresholds.height + self._thresholds.slope * _extent(landing.path)
-        return self._decide(level, limit, lying, landing, t)
-
-    def _decide(self, level, limit, lying, landing, t):
         return level < min(limit, _DOWN)
 
-    def _remember(self, t: float, spot: Spot) -> None:
+    def _remember(self, scene: Scene, spot: Spot) -> None:
         history = self._history
         if history and history[-1].z - spot.z > _JUMP and spot.ellipsoid is None:
-            self._jumped = t
-        history.append(_Sighting(t, spot.x, spot.y, spot.z))
-        while t - history[0].t > _DESCENT_TIME:
+            self._jumped = scene.t
+        strongest = max([_echo(scene, other) for other in scene.spots])
+        history.append(_Sighting(scene.t, spot.x, spot.y, spot.z, _echo(scene, spot), strongest))
+        while scene.t - history[0].t > _DESCENT_TIME:
             history.popleft()
 
     def _landed(self, t: float, spot: Spot) -> _Landing | None:
@@ -123,10 +131,20 @@ class FallDetector:
         self.height_before = top
         high = top - 0.2 * (top - spot.z)
         start = next(seen.t for seen in reversed(self._history) if seen.z >= high)
-        settling_time = _UNSEEN_SETTLING_TIME if self._jumped >= start else _SETTLING_TIME
-        return _Landing(t, settling_time, [seen for seen in self._history if seen.t >= start])
+        path = [seen for seen in self._history if seen.t >= start]
+        settling_time = _CLOUD_SETTLING_TIME if spot.ellipsoid else _SETTLING_TIME
+        if self._jumped >= start:
+            settling_time = _UNSEEN_SETTLING_TIME
+        lately = [seen for seen in self._history if t - seen.t <= 1.0]
+        echo, strongest = sum(s.echo for s in lately), sum(s.strongest_echo for s in lately)
+        return _Landing(t, settling_time, path, is_ghost=echo < _GHOST_SHARE * strongest)
+
+
+def _echo(scene: Scene, spot: Spot) -> float:
+    """Count a spot's points, allowing for the fewer that come from further away."""
+    return len(spot.points) * math.hypot(spot.x - scene.viewpoint.x, spot.y - scene.viewpoint.y)
 
 
 def _extent(path: list[_Sighting]) -> float:
-    _, xs, ys, _ = zip(*path, strict=True)
+    xs, ys = [seen.x for seen in path], [seen.y for seen in path]
     return math.hypot(max(xs) - min(xs), max(ys) - min(ys))

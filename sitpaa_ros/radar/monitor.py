@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sitpaa_ros.posture import Posture
-from sitpaa_ros.radar.falls import Recovery
+from sitpaa_ros.radar.falls import OFF_THE_FLOOR, Recovery
 from sitpaa_ros.radar.judge import POSTURES, Judge, Verdict
 from sitpaa_ros.radar.spot import RESTART_GAP, Scene, Spot
-from sitpaa_ros.radar.track import NO_SPOT_POINTS
+from sitpaa_ros.radar.track import BODY_LENGTH, NO_SPOT_POINTS
 
-_BODY_LENGTH = 1.3  # m within which a new spot may be a fallen person's, or a helper's points
 _MOST_FADED = 16
 
 
@@ -62,7 +61,7 @@ class PostureMonitor:
         people = [self._judge(scene, spot) for spot in scene.spots]
         for watch in self._faded:
             spot = watch.spot._replace(unseen=scene.t - watch.seen, points=NO_SPOT_POINTS)
-            people.append(self._person(spot, Verdict(), fall=True))
+            people.append(self._person(spot, Verdict(doubt="not seen since falling"), fall=True))
         return people
 
     def _judge(self, scene: Scene, spot: Spot) -> Person:
@@ -80,17 +79,17 @@ class PostureMonitor:
         return self._person(spot, verdict, fall=watch.recovery is not None)
 
     def _start_watch(self, scene: Scene, spot: Spot) -> _Watch:
-        """A spot that appears where someone fell takes over that fall."""
+        """A low spot that appears where someone fell takes over that fall."""
         watch = self._watches[spot.id] = _Watch(self._new_judge(), spot, scene.t)
         for index, faded in enumerate(self._faded):
-            if faded.spot.id == spot.id or _is_near(spot, faded.spot):
+            if faded.spot.id == spot.id or (spot.z < OFF_THE_FLOOR and _is_near(spot, faded.spot)):
                 watch.recovery = self._faded.pop(index).recovery
                 break
         return watch
 
     def _person(self, spot: Spot, verdict: Verdict, *, fall: bool) -> Person:
         posture, confidence, reason = Posture.UNKNOWN, 0.0, verdict.doubt
-        if fall:
+        if fall and spot.z < OFF_THE_FLOOR:
             confidence = max([self._least_confidence, *verdict.chances[2:]])
             posture, reason = Posture.LYING, ""
         elif verdict.chances:
@@ -98,11 +97,11 @@ class PostureMonitor:
             if confidence >= self._least_confidence:
                 posture = POSTURES[verdict.chances.index(confidence)]
             else:
-                confidence, reason = 0.0, "between postures, or too few points to tell"
+                confidence, reason = 0.0, "no posture is likely enough"
         suspected = fall or verdict.fall_suspected
         place = spot.x, spot.y, spot.z
         return Person(spot.id, *place, posture, confidence, suspected, fall, spot.unseen, reason)
 
 
 def _is_near(first: Spot, second: Spot) -> bool:
-    return math.hypot(first.x - second.x, first.y - second.y) < _BODY_LENGTH
+    return math.hypot(first.x - second.x, first.y - second.y) < BODY_LENGTH

@@ -7,6 +7,8 @@ from numba import njit
 
 from sitpaa_ros.geometry import Array
 
+LOW = 0.65  # m; what is below this may be a body on the floor
+
 _LEAKAGE_RANGE = 0.4  # m; every real capture has false points at about 0.25 m
 _FASTEST_LIMB = 4.0  # m/s
 _CLUTTER_SKIRT = 0.15  # m/s; a still object also shows in the Doppler bins next to zero
@@ -72,16 +74,16 @@ def placed_points(
 def share_out(points: Array, claims: Array) -> tuple[Array, Array]:
     """Give each point to the nearest claim that reaches it, and cluster the rest.
 
-    A claim is x, y, z, reach and a handicap in metres. Return the points sorted by owner and
-    where each owner's begin: first the claims, then the new clusters, and last the strays.
+    A claim is x, y, z, its reach, its reach for low points, and a handicap, in metres. Return the
+    points sorted by owner, and where each owner's begin: first the claims, then the new clusters.
     """
     owners = np.full(len(points), -1)
     for index, point in enumerate(points):
         least = np.inf
         for owner, claim in enumerate(claims):
             apart = math.sqrt((point[0] - claim[0]) ** 2 + (point[1] - claim[1]) ** 2)
-            cost = apart + claim[4] + _HEIGHT_WEIGHT * abs(point[2] - claim[2])
-            if apart < claim[3] and cost < least:
+            cost = apart + claim[5] + _HEIGHT_WEIGHT * abs(point[2] - claim[2])
+            if apart < claim[4 if point[2] < LOW else 3] and cost < least:
                 owners[index], least = owner, cost
     groups = len(claims)
     while groups < len(claims) + 4 and _take_densest(points, owners, groups):
@@ -106,20 +108,19 @@ def _take_densest(points: Array, owners: Array, owner: int) -> bool:
     for seed in free[:: len(free) // _MOST_SEEDS + 1]:
         count = 0
         for index in free:
-            count += _are_close(points, seed, index)
+            count += _are_close(points[seed], points[index])
         if count > most:
             best, most = seed, count
     if most > 1:
         for index in free:
-            if _are_close(points, best, index):
+            if _are_close(points[best], points[index]):
                 owners[index] = owner
     return most > 1
 
 
 @njit(cache=True)
-def _are_close(points: Array, first: int, second: int) -> bool:
-    dx, dy = points[first, 0] - points[second, 0], points[first, 1] - points[second, 1]
-    return dx * dx + dy * dy < _CLUSTER_RADIUS**2
+def _are_close(first: Array, second: Array) -> bool:
+    return (first[0] - second[0]) ** 2 + (first[1] - second[1]) ** 2 < _CLUSTER_RADIUS**2
 
 
 @njit(cache=True)

@@ -7,20 +7,19 @@ import math
 import numpy as np
 
 from sitpaa_ros.radar.falls import FallDetector
-from sitpaa_ros.radar.features import SpotFeatures
+from sitpaa_ros.radar.features import SpotFeatures, has_news
 from sitpaa_ros.radar.judge import Model, Verdict
+from sitpaa_ros.radar.points import LOW
 from sitpaa_ros.radar.spot import Scene, Spot
-from sitpaa_ros.radar.track import LOW
 
 STATE_SIZE = 64
 _FALLING = 0.5  # the network's probability at which a fall is suspected
+_BETWEEN = 0.9  # and at which a person is taken to be in none of the postures
 _TRACK_DROP = 0.2  # the loss of height that stands in for it without points
 _SUSPICION_TIME = 0.5  # s for which a suspicion outlasts its cause
 
 
 class StreamingJudge:
-    """The network rests while a person is unseen: any change of posture would make points."""
-
     def __init__(self, network: Model) -> None:
         self._network = network
         self._state = np.zeros((1, 1, STATE_SIZE), np.float32)
@@ -31,27 +30,33 @@ class StreamingJudge:
         self._suspected = -math.inf
 
     def step(self, scene: Scene, spot: Spot) -> Verdict:
-        falling = False
-        if len(spot.points):
-            row = self._features.step(scene, spot)
-            chances, self._state = self._network(row[None, None], self._state)
-            *self._chances, _, chance_of_falling = chances[0, 0].tolist()
-            falling = chance_of_falling > _FALLING
-        lying = self._chances[2] if self._chances and spot.ellipsoid else None
-        fell = self._falls.step(scene.t, spot, lying)
+        fell = self._falls.step(scene, spot)
         if spot.ellipsoid is None:
             self._tallest = max(self._tallest, spot.z)
             self._chances = _chances_from_height(spot, self._tallest)
             falling = self._falls.drop() > _TRACK_DROP
+            doubt = "the firmware's track alone does not show it"
+        else:
+            falling = has_news(spot) and self._think(scene, spot) > _FALLING
+            doubt = "in between postures"
         if falling:
             self._suspected = scene.t
-        suspected = self._falls.is_down or scene.t - self._suspected < _SUSPICION_TIME
-        return Verdict(
-            self._chances,
-            "" if self._chances else "the firmware's track alone does not show it",
-            suspected,
-            self._falls.height_before if fell else None,
-        )
+        # When only the legs show, the spot drops too, but the network knows them for a walker's.
+        upright = bool(self._chances) and self._chances[0] > 0.5
+        suspected = (
+            self._falls.is_down and not upright
+        ) or scene.t - self._suspected < _SUSPICION_TIME
+        fell_from = self._falls.height_before if fell else None
+        return Verdict(self._chances, "" if self._chances else doubt, suspected, fell_from)
+
+    def _think(self, scene: Scene, spot: Spot) -> float:
+        """Update the postures' chances, and return the chance that a fall is under way."""
+        row = self._features.step(scene, spot)
+        answers, self._state = self._network(row[None, None], self._state)
+        *postures, between, falling = answers[0, 0].tolist()
+        total = sum(postures)
+        self._chances = [chance / total for chance in postures] if between < _BETWEEN else []
+        return float(falling)
 
 
 def _chances_from_height(spot: Spot, tallest: float) -> list[float]:

@@ -9,17 +9,20 @@ import numpy as np
 
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.radar.ellipsoid import Ellipsoid
-from sitpaa_ros.radar.points import pool_points
+from sitpaa_ros.radar.points import LOW, pool_points
 from sitpaa_ros.radar.spot import Spot
 
 NO_SPOT_POINTS = np.empty((0, 4))
-LOW = 0.65  # m; a spot below this may be a body on the floor
+BODY_LENGTH = 1.5  # m
 
 _ACCELERATION_NOISE = 1.5  # m²/s³
 _COASTING_TIME = 0.5  # s; an unseen person has more likely stopped than walked on
+_FRAME_GAP, _SLOWING_TIME = 0.3, 0.25  # s
 _GLINT_VARIANCE = 0.08**2  # m², of the wander that all points of a frame share
 _POINT_VARIANCE = 0.25**2  # m²
 _EVIDENCE_TIME = 1.0  # s
+_BODY_RADIUS = 0.6  # m
+_LEAP = 0.7  # m
 _POOL_SIZE = 128
 _WALKING = 0.45  # m/s
 
@@ -37,8 +40,9 @@ class Track:
         self.strength = 0.0  # points in about the last second
         self.echo = 0.0  # the share of recent sightings at which it mimicked a nearer person
         self.points = NO_SPOT_POINTS
-        self._t = t
-        self._walking = False
+        self.visitor: Track | None = None  # someone beside this body on the floor
+        self._t = self._upright = t
+        self._walking = self._missed = False
         self._ellipsoid: Ellipsoid | None = None
         self._pool, self._pooled = np.empty((_POOL_SIZE, 4)), 0
         self._variances = 0.1, 0.0, 1.0  # of place, shared, and of speed; the same for x and y
@@ -51,13 +55,27 @@ class Track:
     def distance(self, x: float, y: float) -> float:
         return math.hypot(self.x - x, self.y - y)
 
-    def claim(self) -> tuple[float, float, float, float, float]:
+    def claim(self) -> tuple[float, ...]:
         """Return the row for `share_out`. A person who was just seen goes before any other."""
+        if self.visitor:
+            return self.x, self.y, self.z, 0.5, 0.5, 10.0
         reach = 1.1 if self.z < LOW else 0.8
+        # Someone who has just vanished may have fallen between two frames, a body's length away.
+        toppled = self.id is not None and self.z >= LOW and self._missed and self.unseen < 2.0
         handicap = 0.4 * (self.id is None) + 0.4 * (self.unseen > 1.0)
-        return self.x, self.y, self.z, reach, handicap
+        return self.x, self.y, self.z, reach, BODY_LENGTH if toppled else reach, handicap
+
+    def mind_visitors(self, people: Sequence[Track]) -> None:
+        """A body on the floor yields to whoever comes close, or its spot would leave with them."""
+        if self.z >= LOW:
+            self._upright, self.visitor = self._t, None
+        elif self._t - self._upright > 1.0:
+            near = [one for one in people if self.distance(one.x, one.y) < BODY_LENGTH]
+            if self.visitor not in near:
+                self.visitor = next((one for one in near if one.z > 0.9 and not one.unseen), None)
 
     def predict(self, t: float) -> None:
+        self._missed = self.unseen > 0
         dt, self._t = t - self._t, t
         self.points = NO_SPOT_POINTS
         self.strength *= math.exp(-dt / _EVIDENCE_TIME)
@@ -65,6 +83,9 @@ class Track:
             self.vx = self.vy = 0.0
             self._variances = 0.1, 0.0, 0.3
             return
+        if self.z < LOW or self.unseen > _FRAME_GAP:  # a body does not slide along the floor
+            slowed = math.exp(-dt / _SLOWING_TIME)
+            self.vx, self.vy = slowed * self.vx, slowed * self.vy
         self.x += self.vx * dt
         self.y += self.vy * dt
         place, shared, speed = self._variances
@@ -76,8 +97,8 @@ class Track:
         )
 
     def take_points(self, points: Array) -> None:
-        if len(points) < (1 if self.unseen < _COASTING_TIME else 2):
-            return  # a false point lands near a faded person every few seconds
+        if not len(points) or (len(points) < 3 and self._may_be_false(points)):
+            return
         x, y, doppler, self.z, *shape = pool_points(self._pool, self._pooled, points, self._t)
         self._pooled += len(points)
         self._ellipsoid = Ellipsoid(*shape)
@@ -114,10 +135,19 @@ class Track:
         motion = self.x, self.y, self.z, self.vx, self.vy
         return Spot(self.id, *motion, self.unseen, self.points, self._ellipsoid)
 
+    def _may_be_false(self, few: Array) -> bool:
+        """A false point lands near a faded person every few seconds, and would drag the spot."""
+        places = few[:, :2].tolist()
+        if len(places) == 2:
+            return math.dist(*places) > _BODY_RADIUS
+        return self.unseen >= _COASTING_TIME or self.distance(*places[0]) > _BODY_RADIUS
+
     def _correct(self, x: float, y: float, variance: float) -> None:
         place, shared, speed = self._variances
         gain, speed_gain = place / (place + variance), shared / (place + variance)
         dx, dy = x - self.x, y - self.y
+        if math.hypot(dx, dy) > _LEAP:  # another part of the body shows: that is no speed
+            gain, speed_gain = max(gain, 0.7), 0.0
         self.x, self.y = self.x + gain * dx, self.y + gain * dy
         self.vx, self.vy = self.vx + speed_gain * dx, self.vy + speed_gain * dy
         self._variances = place * (1 - gain), shared * (1 - gain), speed - speed_gain * shared

@@ -11,10 +11,10 @@ import numpy as np
 from sitpaa_ros.geometry import ORIGIN, Array, Pose
 from sitpaa_ros.radar.frame import Frame
 from sitpaa_ros.radar.mount import Mount
-from sitpaa_ros.radar.points import placed_points, share_out
+from sitpaa_ros.radar.points import LOW, placed_points, share_out
 from sitpaa_ros.radar.settings import RadarBridgeSettings
 from sitpaa_ros.radar.spot import RESTART_GAP, Scene
-from sitpaa_ros.radar.track import LOW, Track
+from sitpaa_ros.radar.track import BODY_LENGTH, Track
 
 MOST_TRACKS = 24
 NO_MOUNT = "the radar's height is not set; measure it, or run `sitpaa calibrate radar`"
@@ -91,14 +91,14 @@ class SpotTracker:
     def _take_points(self, t: float, points: Array) -> None:
         """Points are matched on the floor plan, so that knees never become a second spot."""
         known = list(self._tracks)
-        claims = np.array([track.claim() for track in known], dtype=float).reshape(-1, 5)
+        claims = np.array([track.claim() for track in known], dtype=float).reshape(-1, 6)
         ordered, starts = share_out(points, claims)
         groups = [ordered[start:end] for start, end in itertools.pairwise(starts.tolist())]
         for track, group in zip(known, groups, strict=False):
             track.take_points(group)
         for group in groups[len(known) :]:
             x, y, z = group[0, :3].tolist()
-            if not any(old.distance(x, y) < (1.5 if old.z < LOW else 1.0) for old in known):
+            if not any(old.distance(x, y) < (BODY_LENGTH if old.z < LOW else 1.0) for old in known):
                 self._start(t, x, y, z).take_points(group)
 
     def _take_firmware_tracks(self, t: float, rows: Array, pose: Pose) -> None:
@@ -109,7 +109,7 @@ class SpotTracker:
             for x, y, z, _ in self._placed(as_point, pose, (0.0, 0.0)).tolist():
                 reports.append((x, y, z, row[4:].tolist()))
         for track in self._tracks:
-            near = [report for report in reports if track.distance(*report[:2]) < _FIRMWARE_REACH]
+            near = [report for report in reports if _may_continue(track, *report[:3])]
             if near:
                 nearest = min(near, key=lambda r: math.dist(r[:3], (track.x, track.y, track.z)))
                 track.take_firmware_track(*nearest)
@@ -127,6 +127,7 @@ class SpotTracker:
         people = [track for track in self._tracks if track.id is not None]
         for track in self._tracks:
             if track.id is not None:
+                track.mind_visitors(people)
                 continue
             if len(track.points):
                 mimics = any(_may_echo(track, person, viewpoint) for person in people)
@@ -169,10 +170,18 @@ def _is_same_body(first: Track, second: Track) -> bool:
     """Two people may brush past each other, or one may stand over another who lies."""
     if first.distance(second.x, second.y) > _SAME_BODY:
         return False
+    if first.visitor is second or second.visitor is first:
+        return False
     if min(first.sightings, second.sightings) < 15:
         return True
     passing = math.hypot(first.vx - second.vx, first.vy - second.vy) > 0.4
     return not passing and (first.z < LOW) == (second.z < LOW)
+
+
+def _may_continue(track: Track, x: float, y: float, z: float) -> bool:
+    """Nobody gets off the floor unseen, so an upright track by a faded body is someone else."""
+    risen_unseen = track.z < LOW and track.unseen > 1.0 and z > track.z + 0.7
+    return track.distance(x, y) < _FIRMWARE_REACH and not (risen_unseen or track.visitor)
 
 
 def _is_knee_spot(track: Track, x: float, y: float, z: float) -> bool:

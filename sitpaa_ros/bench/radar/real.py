@@ -189,7 +189,7 @@ def _first_alarm(thresholds: FallThresholds, scenes: Iterable[Scene]) -> list[fl
         for spot in scene.spots:
             if spot.id not in detectors:
                 detectors[spot.id] = FallDetector(thresholds)
-            if detectors[spot.id].step(scene.t, spot):
+            if detectors[spot.id].step(scene, spot):
                 return [scene.t]
     return []
 

@@ -27,7 +27,7 @@ from sitpaa_ros.sim.radar.scenes import Shot, filmed, staged
 from sitpaa_ros.training.radar.examples import CLASSES, OTHER, TRAINING_SOURCES
 
 _WARM_UP = 1.0  # s at the start of a clip that are not scored
-_LEAD_IN = 1.5  # s, added before a fall that begins with its clip
+_PADDING = 1.5  # s
 
 
 @dataclass
@@ -56,17 +56,27 @@ def report(
     seed: int,
     workers: int | None,
 ) -> str:
-    """Score every method on the same spots, of the people that no shipped model has seen."""
+    """Score the people that no shipped model has seen."""
     unseen = [clip for clip in clips if clip.source not in TRAINING_SOURCES]
-    paths, results = [clip.path for clip in unseen], {}
+    people = len({(clip.source, clip.subject) for clip in unseen})
+    return tables(tallies(unseen, methods, seed, workers), people)
+
+
+def tallies(
+    clips: Sequence[Clip],
+    methods: Mapping[str, RadarPostureSettings],
+    seed: int,
+    workers: int | None,
+) -> dict[str, dict[str, Tally]]:
+    """Run every method on the same spots. Return the tallies by mount and by method."""
+    paths, results = [clip.path for clip in clips], {}
     for mount in MOUNTS:
         parts = run_all(partial(_run, mount, methods, seed), paths, mount, workers)
         results[mount] = {name: sum((part[name] for part in parts), Tally()) for name in methods}
-    return tables(results, len({(clip.source, clip.subject) for clip in unseen}))
+    return results
 
 
 def tables(results: Mapping[str, Mapping[str, Tally]], people: int) -> str:
-    """Take the tallies by mount and by method."""
     postures, falls = [], []
     for mount, methods in results.items():
         for method, tally in methods.items():
@@ -118,7 +128,7 @@ def _run(
     mount: str, methods: Mapping[str, RadarPostureSettings], seed: int, path: Path
 ) -> dict[str, Tally]:
     settings, rng = MOUNTS[mount], seeded(path, seed)
-    shots = list(filmed(staged(_with_lead_in(read_motion(path)), rng), settings, rng))
+    shots = list(filmed(staged(_padded(read_motion(path)), rng), settings, rng))
     tracker = SpotTracker(settings)
     scenes = [tracker.step(shot.t, shot.frame, shot.pose) for shot in shots]
     results = {}
@@ -128,15 +138,16 @@ def _run(
     return results
 
 
-def _with_lead_in(motion: Motion) -> Motion:
-    """Let the person sway in their first pose: no tracker starts at the instant of a fall."""
-    frames = round(_LEAD_IN * motion.fps)
-    if "fall" not in motion.labels[:frames]:
-        return motion
-    phase = np.linspace(0, np.pi, frames)[:, None, None]
-    lead_in = motion.joints[0] + 0.03 * np.sin(phase) * np.array([1.0, 1.0, 0.0])
-    labels = np.concatenate([np.full(frames, "other"), motion.labels])
-    return Motion(np.concatenate([lead_in, motion.joints]), labels, motion.fps)
+def _padded(motion: Motion) -> Motion:
+    """Many clips start with their fall or end with it. Add frames, unscored, before and after."""
+    frames = round(_PADDING * motion.fps)
+    sway = 0.03 * np.sin(np.linspace(0, np.pi, frames))[:, None, None] * np.array([1.0, 1.0, 0.0])
+    before, after = (
+        "fall" in labels for labels in (motion.labels[:frames], motion.labels[-frames:])
+    )
+    first, last = (motion.joints[0] + sway)[: frames * before], [motion.joints[-1]] * frames * after
+    labels = np.concatenate([["other"] * len(first), motion.labels, ["other"] * len(last)])
+    return Motion(np.array([*first, *motion.joints, *last]), labels, motion.fps)
 
 
 def _answer(shot: Shot, people: Sequence[Person]) -> int:

@@ -41,7 +41,7 @@ class FrameDecoder:
 
     def feed(self, data: bytes, *, paused: bool = False) -> list[Frame]:
         """Return the frames that are now whole. `paused` says that no more bytes are coming."""
-        buffer, frames = self._buffer, []
+        buffer, frames = self._buffer, list[Frame]()
         buffer += data
         start = buffer.find(MAGIC)
         while start >= 0:

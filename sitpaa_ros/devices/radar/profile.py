@@ -49,7 +49,7 @@ trackingCfg 1 2 800 30 46 96 {period}
 presenceBoundaryBox {box}
 sensorStart
 """
-# 4.7 cm and 0.15 m/s, up to 8 m and 2.4 m/s. Points are neither grouped nor taken from still things.
+# 4.8 cm and 0.15 m/s, up to 8 m and 2.3 m/s. Still things are removed, and peaks are not grouped.
 _OUT_OF_BOX = """
 guiMonitor -1 1 0 0 0 0 0
 cfarCfg -1 0 2 8 4 3 0 12 0
@@ -66,7 +66,7 @@ CQSigImgMonitor 0 111 4
 analogMonitor 0 0
 aoaFovCfg -1 -70 70 -70 70
 cfarFovCfg -1 0 0.3 8
-cfarFovCfg -1 1 -2.4 2.4
+cfarFovCfg -1 1 -2.3 2.3
 calibData 0 0 0
 sensorStart
 """

@@ -22,6 +22,7 @@ _MOST_STOOP = 0.85  # rad; beyond this the recorded clips no longer count a pers
 
 def with_mannerisms(motion: Motion, rng: np.random.Generator) -> Motion:
     """Add other proportions, stooping, slouching, gestures, tremor, and a mattress to land on."""
+    motion = _relabelled(_hurried(motion, rng))
     joints = motion.joints.copy()
 
     def wander(seconds: float, *shape: int) -> Array:
@@ -43,7 +44,7 @@ def with_mannerisms(motion: Motion, rng: np.random.Generator) -> Motion:
     joints[:, _HEAD] += rng.uniform(-0.55, 0.3) * (joints[:, _HEAD] - joints[:, _NECK])
 
     seated = during("seated")
-    chores = np.clip(0.3 * wander(rng.uniform(0.5, 2.0)) + rng.uniform(-0.5, 0.45), 0, _MOST_STOOP)
+    chores = np.clip(0.3 * wander(rng.uniform(0.5, 2.0)) + rng.uniform(-0.5, 0.6), 0, _MOST_STOOP)
     stoop = (during(*_UPRIGHT) + 0.7 * seated) * chores - seated * rng.uniform(0, 0.3)
     length = rng.uniform(0.82, 1.05) * (1 - seated * rng.uniform(0, 0.2))
     _pose_trunk(joints, stoop, length)
@@ -56,6 +57,22 @@ def with_mannerisms(motion: Motion, rng: np.random.Generator) -> Motion:
         down = np.clip(1 - (joints[:, _NECK, 2] - 0.2) / 0.6, 0, 1)
         joints[..., 2] += down[:, None] * rng.uniform(0, 0.35)
     return Motion(joints, motion.labels, motion.fps)
+
+
+def _hurried(motion: Motion, rng: np.random.Generator) -> Motion:
+    """The actor sits and rises as the old do. The young are up to twice as fast."""
+    changing = np.isin(motion.labels, ("other", "stand_up", "sit_down"))
+    pace = np.where(changing, rng.uniform(0.9, 2), 1)
+    clock = np.cumsum(1 / gaussian_filter1d(pace, 3.0))
+    times = np.interp(np.arange(clock[0], clock[-1]), clock, np.arange(len(clock))) / motion.fps
+    return Motion(motion.at(times), motion.labels[motion.frame(times)], motion.fps)
+
+
+def _relabelled(motion: Motion) -> Motion:
+    """As in the recorded clips, a person stands well before a rise has quite ended."""
+    neck = motion.joint("neck")[:, 2]
+    upright = (motion.labels == "other") & (neck > 0.85 * neck.max())
+    return Motion(motion.joints, np.where(upright, "stopped", motion.labels), motion.fps)
 
 
 def _pose_trunk(joints: Array, stoop: Array, length: Array) -> None:

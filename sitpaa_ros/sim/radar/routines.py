@@ -14,7 +14,8 @@ _ROOM = (1.2, -1.6), (4.8, 1.6)  # m: the corners of the floor that people walk 
 
 def routine(rng: np.random.Generator, seconds: float, build: Build | None = None) -> Motion:
     """Return about `seconds` of walking, standing, sitting, stooping, falling and lying."""
-    actor = Actor(build or Build.random(rng), rng, Pose(*rng.uniform(*_ROOM), rng.uniform(-3, 3)))
+    x, y = rng.uniform(*_ROOM)
+    actor = Actor(build or Build.random(rng), rng, Pose(x, y, rng.uniform(-3, 3)))
     acts = _walk, _stand, _sit, _stoop, _fall, _lie_down
     while actor.elapsed < seconds:
         acts[rng.choice(len(acts), p=(0.27, 0.25, 0.22, 0.1, 0.14, 0.02))](actor)
@@ -24,7 +25,7 @@ def routine(rng: np.random.Generator, seconds: float, build: Build | None = None
 def _walk(actor: Actor) -> None:
     goal = actor.rng.uniform(*_ROOM)
     if np.hypot(*(goal - actor.pose[:2])) > 0.7:
-        actor.walk_to([goal], actor.build.speed * actor.rng.uniform(0.5, 1.25))
+        actor.walk_to(goal[None], actor.build.speed * actor.rng.uniform(0.5, 1.25))
 
 
 def _stand(actor: Actor) -> None:

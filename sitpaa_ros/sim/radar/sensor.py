@@ -31,27 +31,16 @@ _LIMBS = (
     ("knee", "ankle", 0.05, 0.01, 2),
 )
 _BONES = _TRUNK + tuple(
-    (f"{side}_{first}", f"{side}_{second}", *rest)
+    (f"{side}_{first}", f"{side}_{second}", radius, share, count)
     for side in ("left", "right")
-    for first, second, *rest in _LIMBS
+    for first, second, radius, share, count in _LIMBS
 )
-_FIRST, _SECOND, _ALONG, _RADIUS, _SHARE = map(
-    np.array,
-    zip(
-        *(
-            (
-                JOINTS.index(first),
-                JOINTS.index(second),
-                (place + 0.5) / count,
-                radius,
-                share / count,
-            )
-            for first, second, radius, share, count in _BONES
-            for place in range(count)
-        ),
-        strict=True,
-    ),
-)
+_SITES = [
+    (JOINTS.index(first), JOINTS.index(second), (place + 0.5) / count, radius, share / count)
+    for first, second, radius, share, count in _BONES
+    for place in range(count)
+]
+_FIRST, _SECOND, _ALONG, _RADIUS, _SHARE = map(np.array, zip(*_SITES, strict=True))
 _IS_LEG = np.array(["hip" in JOINTS[index] or "knee" in JOINTS[index] for index in _FIRST])
 
 _DOPPLER_BIN = 0.0697  # m/s

@@ -72,7 +72,7 @@ def examples_of(person: str, sightings: Iterable[tuple[Scene, Spot, str, int]]) 
         seen = has_news(spot)
         row = features.step(scene, spot) if seen else nothing
         shape = spot.ellipsoid.features(scene.viewpoint) if spot.ellipsoid else [math.nan] * 7
-        rows.append((scene.t, spot[1:4], seen, row, np.float32(shape), label, falling))
+        rows.append((scene.t, spot[1:4], seen, row, np.array(shape, np.float32), label, falling))
     return [Example(person, *map(np.array, zip(*rows, strict=True))) for _, rows in spots.values()]
 
 
@@ -80,7 +80,7 @@ def simulated(seed: tuple[int, int], clips: Sequence[Path] = ()) -> list[Example
     """Film one person, with a mount and a radar that are both drawn at random."""
     rng = np.random.default_rng(seed)
     if clips and rng.random() < _RECORDED_SHARE:
-        motion = staged(read_motion(clips[rng.integers(len(clips))]), rng)
+        motion = staged(read_motion(clips[int(rng.integers(len(clips)))]), rng)
         motion = replace(motion, joints=motion.joints * rng.uniform(0.88, 1.12))
     else:
         motion = routine(rng, _SECONDS, replace(Build.random(rng), height=rng.uniform(1.48, 1.95)))

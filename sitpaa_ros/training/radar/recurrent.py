@@ -76,7 +76,9 @@ class EllipsoidNetwork(nn.Module):
 
     def chances(self, windows: Array) -> Array:
         with torch.no_grad():
-            return torch.cat([self(batch) for batch in torch.tensor(windows).split(512)]).numpy()
+            return torch.cat(
+                [self(batch) for batch in torch.split(torch.tensor(windows), 512)]
+            ).numpy()
 
     def quantised(self, bits: int) -> EllipsoidNetwork:
         """Round the weights, and the values between layers, to half integer and half fraction."""
@@ -112,7 +114,7 @@ def train(
     network = EllipsoidNetwork(name, inputs.mean((0, 1)), inputs.std((0, 1)) + 1e-3)
     optimiser = torch.optim.Adam(network.parameters(), _LEARNING_RATE)
     for _ in trange(epochs, desc=name, leave=False, disable=None):
-        for batch in torch.randperm(len(inputs)).split(_BATCH):
+        for batch in torch.split(torch.randperm(len(inputs)), _BATCH):
             optimiser.zero_grad()
             loss = nn.functional.cross_entropy(network.logits(inputs[batch]), targets[batch])
             torch.autograd.backward(loss)

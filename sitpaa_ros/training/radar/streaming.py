@@ -95,7 +95,7 @@ def _streams(sequences: Sequence[Tensor], rng: np.random.Generator) -> tuple[Ten
         restarts += [True] + [False] * (len(pieces[-1]) - 1)
     streams = min(_STREAMS, len(restarts) // 20 + 1)
     used = len(restarts) - len(restarts) % streams
-    chunks = torch.cat(pieces)[:used].unflatten(0, (streams, -1)).permute(1, 2, 0, 3)
+    chunks = torch.unflatten(torch.cat(pieces)[:used], 0, (streams, -1)).permute(1, 2, 0, 3)
     return chunks, torch.tensor(restarts[:used]).view(streams, -1).T
 
 
