@@ -21,7 +21,9 @@ endif()
 # ament_python_install_package would collide with the generated package of the same name.
 ament_get_python_install_dir(python_dir)
 install(DIRECTORY ${PROJECT_NAME}/ DESTINATION ${python_dir}/${PROJECT_NAME}
-  PATTERN __pycache__ EXCLUDE)
+  PATTERN __pycache__ EXCLUDE PATTERN definitions EXCLUDE)
+# In the source tree this is a link. Bags are read and written with it, without ROS.
+install(DIRECTORY msg/ DESTINATION ${python_dir}/${PROJECT_NAME}/definitions)
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
 
 function(install_program name module arguments)
@@ -29,7 +31,8 @@ function(install_program name module arguments)
   install(PROGRAMS ${PROJECT_BINARY_DIR}/programs/${name} DESTINATION lib/${PROJECT_NAME})
 endfunction()
 
-foreach(node uwb_ranging leg_state radar_bridge radar_posture acoustic_posture follower simulator)
+foreach(node uwb_ranging leg_state radar_bridge radar_posture acoustic_posture follower
+    simulator recorder player)
   install_program(${node} nodes.run "['${node}']")
 endforeach()
 install_program(nodes nodes.run "")

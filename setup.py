@@ -14,7 +14,10 @@ setup(
     license=package.findtext("license"),
     python_requires=">=3.10",
     packages=find_packages(include=["sitpaa_ros*"]),
-    package_data={"": ["py.typed", "*.onnx", "*.npz", "*.md", "*.yaml", "*.cfg", "*.html", "*.js"]},
+    package_data={
+        "": ["py.typed", "*.onnx", "*.npz", "*.md", "*.yaml", "*.cfg", "*.html", "*.js"],
+        "sitpaa_ros": ["definitions/*.msg", "sim/scenarios/*.yaml"],
+    },
     entry_points={"console_scripts": ["sitpaa = sitpaa_ros.cli.main:main"]},
     install_requires=[
         "matplotlib>=3.5",  # pictures of runs and benchmarks
@@ -23,6 +26,7 @@ setup(
         "onnxruntime>=1.15",  # runs the shipped networks
         "pyserial>=3.5",
         "pyyaml>=5.4",
+        "rosbags>=0.11,<0.12",  # bags without ROS
         "scipy>=1.8",
         "sounddevice>=0.4.6",  # the acoustic chain's speaker and microphone
         "soundfile>=0.12",  # .wav recordings

@@ -2,7 +2,7 @@
 
 from launch import LaunchDescription
 
-from sitpaa_ros.nodes.launching import node, rviz, standard_arguments, switch
+from sitpaa_ros.nodes.launching import node, recording, rviz, standard_arguments, switch
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -17,6 +17,7 @@ def generate_launch_description() -> LaunchDescription:
             node("radar_bridge", when="radar"),
             node("radar_posture", when="radar"),
             node("acoustic_posture", when="acoustic"),
+            *recording(),
             rviz(),
         ]
     )

@@ -19,6 +19,7 @@ _CHAINS = [
     *(("neck", *(f"{side}_{joint}" for joint in _LIMB_JOINTS[:3])) for side in ("left", "right")),
     *(("pelvis", *(f"{side}_{joint}" for joint in _LIMB_JOINTS[3:])) for side in ("left", "right")),
 ]
+KNEES = [JOINTS.index("left_knee"), JOINTS.index("right_knee")]
 BONES = [[JOINTS.index(joint) for joint in pair] for chain in _CHAINS for pair in pairwise(chain)]
 
 

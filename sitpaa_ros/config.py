@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import yaml
 
 from sitpaa_ros.acoustic.settings import AcousticSettings
 from sitpaa_ros.devices.uwb.settings import UwbSettings
@@ -14,6 +17,8 @@ from sitpaa_ros.errors import InputError
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.radar.settings import RadarBridgeSettings, RadarPostureSettings
+from sitpaa_ros.recordings.bag_settings import PlayerSettings, RecorderSettings
+from sitpaa_ros.recordings.files import written_whole
 from sitpaa_ros.recordings.yaml_file import as_mapping, read_mapping
 from sitpaa_ros.settings import Settings, refuse_unknown
 from sitpaa_ros.sim.settings import SimulatorSettings
@@ -33,6 +38,8 @@ class Config:
     acoustic_posture: AcousticSettings = field(default_factory=AcousticSettings)
     follower: FollowerSettings = field(default_factory=FollowerSettings)
     simulator: SimulatorSettings = field(default_factory=SimulatorSettings)
+    recorder: RecorderSettings = field(default_factory=RecorderSettings)
+    player: PlayerSettings = field(default_factory=PlayerSettings)
 
     def nodes(self) -> dict[str, Settings]:
         return dict(vars(self))
@@ -64,6 +71,27 @@ def load_config(path: Path | None) -> Config:
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return Config(**updated)
+
+
+def save_config(config: Config, path: Path) -> None:
+    """Write the settings that differ from the defaults, as a ROS 2 parameter file."""
+    lines = ["# Settings for sitpaa_ros, format 1. `sitpaa settings` lists the others."]
+    for node, settings in config.nodes().items():
+        changed = [
+            # Texts are always quoted: ROS would take an id such as 1E05 for a number.
+            f"    {name}: {_yaml(getattr(settings, name))}"
+            for name, declaration in settings.declarations().items()
+            if getattr(settings, name) != declaration.default
+        ]
+        lines += [f"/**/{node}:", "  ros__parameters:", *changed] if changed else []
+    with written_whole(path) as draft:
+        draft.write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def _yaml(value: object) -> str:
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False)
+    return yaml.safe_dump([value], default_flow_style=True, width=1 << 30).strip()[1:-1]
 
 
 def own_parameters(

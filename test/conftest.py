@@ -4,13 +4,12 @@ import pytest
 from hypothesis import settings
 
 from sitpaa_ros.errors import InputError
+from sitpaa_ros.nodes.network import loopback_only
 from sitpaa_ros.recordings.files import data_folder
 
 # Tests publish velocity commands, which must never reach a robot.
-os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+os.environ.update([loopback_only()])
 os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
-if os.environ.get("ROS_DISTRO") == "humble":
-    os.environ["ROS_LOCALHOST_ONLY"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -42,11 +41,12 @@ def sitpaa(capsys):
 
 
 @pytest.fixture
-def ros(tmp_path):
+def ros(tmp_path, monkeypatch):
     """Nodes as separate processes, and a probe that talks to them over DDS."""
     pytest.importorskip("sitpaa_ros.msg", reason="needs ROS 2 and a build: use scripts/test")
     from ros_graph import RosGraph
 
+    monkeypatch.setenv("ROS_HOME", str(tmp_path / "ros"))
     graph = RosGraph(tmp_path)
     yield graph
     graph.close()

@@ -10,6 +10,7 @@ from sitpaa_ros.acoustic.receiver import Hop, Receiver
 from sitpaa_ros.geometry import Array
 
 DRIVING = "the robot is driving"
+SETTLING_TIME = 0.5  # s after driving, for the robot's sway and the sound card's delay
 _HOPS_PER_DECISION = 2
 _GAP = 0.5  # s between the stamps and the count of samples, beyond which all starts afresh
 

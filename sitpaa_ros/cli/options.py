@@ -34,3 +34,12 @@ def add_plots(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("out/bench"), help="for plots; default: %(default)s"
     )
+
+
+def add_scenario(parser: argparse.ArgumentParser, default: str = "story") -> None:
+    parser.add_argument(
+        "scenario",
+        nargs="?",
+        default=default,
+        help="errand, story, a YAML file, or a recorded clip (.npz); default: %(default)s",
+    )

@@ -66,7 +66,8 @@ class Follower:
 
     def assume_enabled(self) -> None:
         """For replay and benchmarks, which ask what the follower would send."""
-        self._gate.enable()
+        if not self._latched():
+            self._gate.enable()
 
     def disable(self, reason: Reason = Reason.DISABLED) -> None:
         self._gate.disable()
@@ -140,6 +141,7 @@ class Follower:
         nearby = distance < settings.halt_distance
         return Situation(
             person.t,
+            person.position,
             halt=(person.state == LegState.SIT_STAND and nearby)
             or self.inputs.postures.restriction() is not None,
             walking=person.state == LegState.WALKING

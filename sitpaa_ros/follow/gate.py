@@ -12,8 +12,12 @@ import math
 from enum import IntEnum
 from typing import NamedTuple
 
+from sitpaa_ros.legs.person import Point
+
 _TO_START = 0.09  # s of walking: two rounds, so that a state that flickers starts nothing
+_FIRST_STEP = 0.15  # m covered meanwhile, as one lunge at a shelf looks like the start of a walk
 _TO_STOP = 0.25  # s without walking, before the goal is fixed
+_TO_PARK = 1.5  # s without walking: people slow down that long in a tight corner
 _COOL_DOWN = 0.5  # s after a fault or a halt: stop quickly, resume slowly
 
 
@@ -31,6 +35,7 @@ class Mode(IntEnum):
 
 class Situation(NamedTuple):
     t: float  # of the newest leg state
+    place: Point = (0.0, 0.0)  # the person's
     fault: bool = False
     halt: bool = False  # the person is seated or lying, or sits down or stands up nearby
     walking: bool = False
@@ -52,17 +57,18 @@ class Gate:
 
     def forget(self) -> None:
         """Drop every time that was noted, as the clock has jumped."""
-        self._walking_since, self._last_walk, self._last_stop = math.inf, -math.inf, -math.inf
+        self._walk_start: Situation | None = None
+        self._last_walk = self._last_stop = -math.inf
         if self.mode.may_move:
             self.mode = Mode.HOLDING
 
     def step(self, situation: Situation) -> Mode:
         t = situation.t
         if situation.walking and not situation.fault:
-            self._walking_since, self._last_walk = min(self._walking_since, t), t
+            self._walk_start, self._last_walk = self._walk_start or situation, t
         else:
-            self._walking_since = math.inf
-        if situation.fault or situation.halt:
+            self._walk_start = None
+        if situation.fault or (situation.halt and self.mode.may_move):
             self._last_stop = t
         self.mode = self._next(situation)
         return self.mode
@@ -73,12 +79,24 @@ class Gate:
             return Mode.DISABLED
         if situation.fault:
             return Mode.HOLDING
-        if t - self._last_stop < _COOL_DOWN:
+        if situation.halt or t - self._last_stop < _COOL_DOWN:
             return Mode.PARKED
-        if t - self._walking_since >= _TO_START:
+        if self._walks(situation):
             return Mode.FOLLOWING
         if self.mode is Mode.FOLLOWING:
             return Mode.FOLLOWING if t - self._last_walk < _TO_STOP else Mode.APPROACHING
         if self.mode is Mode.APPROACHING:
-            return Mode.PARKED if situation.arrived else Mode.APPROACHING
+            return (
+                Mode.PARKED
+                if situation.arrived and t - self._last_walk > _TO_PARK
+                else Mode.APPROACHING
+            )
         return Mode.APPROACHING if situation.crept_away else Mode.PARKED
+
+    def _walks(self, situation: Situation) -> bool:
+        start = self._walk_start
+        return (
+            start is not None
+            and situation.t - start.t >= _TO_START
+            and (self.mode.may_move or math.dist(situation.place, start.place) >= _FIRST_STEP)
+        )

@@ -9,7 +9,7 @@ from sitpaa_ros.follow.settings import FollowerSettings
 _GAP_GAIN = 1.3  # 1/s
 _HEADING_GAIN = 1.6  # 1/s
 _TURN_ON_THE_SPOT = 1.1  # rad of heading error
-_SPEED_TIME = 0.25  # s in which the smoother closes a small difference in speed
+_SPEED_TIME = 0.15  # s in which the smoother closes a small difference in speed
 
 
 def safe_speed(room: float, settings: FollowerSettings) -> float:
@@ -28,7 +28,7 @@ def wanted_speed(excess: float, receding: float, settings: FollowerSettings) -> 
 def steer(
     aim: tuple[float, float], speed: float, settings: FollowerSettings
 ) -> tuple[float, float]:
-    """Pure pursuit of a point in the robot's frame. Return the turn rate and the speed it allows."""
+    """Pure pursuit of a point in the robot's frame. Return the turn rate, and its top speed."""
     bearing = math.atan2(aim[1], aim[0])
     curvature = 2 * math.sin(bearing) / max(math.hypot(*aim), 0.3)
     turn_rate = max(speed * curvature, _HEADING_GAIN * bearing, key=abs)

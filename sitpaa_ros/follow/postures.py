@@ -40,10 +40,11 @@ class Postures:
             self._seats[source] = Reason.PERSON_LYING if lying else Reason.PERSON_SITTING, person
         elif source in self._seats:
             reason, seat = self._seats[source]
-            if not math.isfinite(sum(seat)):
-                self._seats[source] = reason, person
-            elif math.dist(seat, person) > _LEFT_THE_SEAT:
+            seen_up = self.fused(t).posture == Posture.STANDING
+            if seen_up or math.dist(seat, person) > _LEFT_THE_SEAT:
                 del self._seats[source]
+            elif not math.isfinite(sum(seat)):
+                self._seats[source] = reason, person
 
     def drop_silent_sensors(self, now: float) -> None:
         """Only for someone who enables the robot, and so vouches for the scene."""

@@ -14,6 +14,7 @@ from sitpaa_ros.geometry import Pose, wrap
 from sitpaa_ros.legs.person import Person
 
 _LOOKAHEAD, _LOOKAHEAD_TIME = 0.35, 0.25  # m, and s at the present speed
+_LOOKAHEAD_PER_METRE = 0.25  # of excess over the gap
 _ARRIVAL_DISTANCE, _ARRIVAL_ANGLE = 0.06, 0.15  # m, rad
 _COMING_BACK = 0.25  # m/s towards the robot
 _OBSTACLE_MARGIN = 0.15  # m
@@ -44,7 +45,9 @@ class Pursuit:
         distance, receding = self._nearest_distance(inputs), _receding(person, robot)
         excess = min(distance, math.dist(place, self.goal)) - settings.desired_distance
 
-        lookahead = _LOOKAHEAD + _LOOKAHEAD_TIME * command.v
+        # The farther off the person is, the more a crumb's bearing is in doubt.
+        doubt = min(_LOOKAHEAD_PER_METRE * max(excess, 0.0), _LOOKAHEAD)
+        lookahead = _LOOKAHEAD + _LOOKAHEAD_TIME * command.v + doubt
         aim = robot.to_child(*self._trail.aim(place, self.goal, lookahead))
         turn_rate, allowed = steer(aim, command.v, settings)
         speed = min(wanted_speed(excess, receding if walking else 0.0, settings), allowed)
@@ -60,7 +63,7 @@ class Pursuit:
         if speed == 0 and allowed > 0:
             self.hindrance = self.hindrance or Reason.AT_DISTANCE
         stalled = self._stalled(person.t, robot, walking)
-        self.arrived = command.v == 0 and there and abs(command.w) < 0.1 and aligned or stalled
+        self.arrived = (command.v == 0 and there and abs(command.w) < 0.1 and aligned) or stalled
 
     def coast(self, age: float, settings: FollowerSettings) -> None:
         """While ranges are late, assume that the person stopped dead at the last one."""

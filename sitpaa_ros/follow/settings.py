@@ -31,12 +31,12 @@ class FollowerSettings(Settings):
 
     max_speed: float = setting(0.5, "Top speed.", unit="m/s", limits=(0.05, 2))
     max_acceleration: float = setting(
-        1.0, "Except in a stop for safety.", unit="m/s^2", limits=(0.1, 3)
+        1.5, "Except in a stop for safety.", unit="m/s^2", limits=(0.1, 3)
     )
-    max_jerk: float = setting(3.0, "Except in a stop for safety.", unit="m/s^3", limits=(0.5, 20))
-    max_turn_rate: float = setting(1.2, "Top rate of turn.", unit="rad/s", limits=(0.1, 3))
+    max_jerk: float = setting(6.0, "Except in a stop for safety.", unit="m/s^3", limits=(0.5, 20))
+    max_turn_rate: float = setting(1.5, "Top rate of turn.", unit="rad/s", limits=(0.1, 3))
     max_turn_acceleration: float = setting(
-        2.5, "Except in a stop for safety.", unit="rad/s^2", limits=(0.2, 10)
+        3.0, "Except in a stop for safety.", unit="rad/s^2", limits=(0.2, 10)
     )
     braking: float = setting(
         2.0, "What the base surely reaches after a zero command.", unit="m/s^2", limits=(0.1, 10)

@@ -8,6 +8,7 @@ from sitpaa_ros.legs.person import Point
 
 _SPACING = 0.12  # m
 _LOOP = 0.4  # m; a path that comes this near to itself has closed a loop
+_AVERAGED = 1.0  # lookaheads
 _OLDEST = 400  # crumbs
 
 
@@ -30,9 +31,12 @@ class Trail:
     def aim(self, robot: Point, goal: Point, lookahead: float) -> Point:
         """Return the point of the trail to steer at, and forget what the robot has passed."""
         crumbs = self.crumbs
-        reached = [i for i, crumb in enumerate(crumbs) if math.dist(crumb, robot) < lookahead]
-        if reached:
-            del crumbs[: reached[-1] + 1]
-        # Averaging a few crumbs takes out the sway of the steps and the noise of the bearing.
-        ahead = [*crumbs[:3], goal][:3]
+        distances = [math.dist(crumb, robot) for crumb in crumbs]
+        passed = [i for i, distance in enumerate(distances) if distance < lookahead]
+        if not passed and crumbs and min(distances) < 2 * lookahead:
+            passed = [distances.index(min(distances))]  # beside the trail: do not turn back for it
+        if passed:
+            del crumbs[: passed[-1]]
+        # Averaging a stretch takes out the sway of the steps and the noise of the bearing.
+        ahead = [*crumbs[bool(passed) :], goal][: math.ceil(_AVERAGED * lookahead / _SPACING)]
         return sum(x for x, _ in ahead) / len(ahead), sum(y for _, y in ahead) / len(ahead)

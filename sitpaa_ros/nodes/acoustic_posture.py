@@ -13,13 +13,14 @@ from geometry_msgs.msg import Point
 from nav_msgs.msg import Odometry
 from rclpy.qos import QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
 
-from sitpaa_ros.acoustic.chain import AcousticChain
+from sitpaa_ros.acoustic.chain import SETTLING_TIME, AcousticChain
 from sitpaa_ros.acoustic.chirp import RATE
 from sitpaa_ros.acoustic.judge import Decision
 from sitpaa_ros.acoustic.settings import AcousticSettings
 from sitpaa_ros.devices.sound.card import SoundCard
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Array
+from sitpaa_ros.messages.following import is_driving
 from sitpaa_ros.models.acoustic import load_method
 from sitpaa_ros.msg import PostureState, Sound
 from sitpaa_ros.nodes.base import Health, SitpaaNode
@@ -27,8 +28,6 @@ from sitpaa_ros.nodes.convert import header, seconds
 
 NO_SOUND = "nothing arrives on acoustic/sound"
 _SOUND_TIMEOUT = 1.0  # s
-_DRIVING_SPEED, _DRIVING_TURN = 0.01, 0.02  # m/s and rad/s
-_SETTLING = 0.5  # s after driving, for the robot's sway and the sound card's delay
 
 
 def sound_message(t: float, frame: str, samples: Array, rate: int = RATE) -> Sound:
@@ -85,9 +84,7 @@ class AcousticPostureNode(SitpaaNode[AcousticSettings]):
         return AcousticChain(self._method, self.settings.seated_confidence, rate)
 
     def _on_odometry(self, message: Odometry) -> None:
-        twist = message.twist.twist
-        speed = math.hypot(twist.linear.x, twist.linear.y)
-        if speed > _DRIVING_SPEED or abs(twist.angular.z) > _DRIVING_TURN:
+        if is_driving(message):
             self._driven_at = self.now()
 
     def _read_card(self) -> None:
@@ -109,7 +106,7 @@ class AcousticPostureNode(SitpaaNode[AcousticSettings]):
 
     def _hear(self, t: float, samples: Array) -> None:
         self._heard_at = self.now()
-        driving = self._heard_at - self._driven_at < _SETTLING
+        driving = self._heard_at - self._driven_at < SETTLING_TIME
         for result in self._chain.step(t, samples, driving=driving):
             if isinstance(result, Decision):
                 self._publish(result)

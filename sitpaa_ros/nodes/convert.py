@@ -1,6 +1,8 @@
 """Making standard ROS messages of the core's values. `sitpaa_ros.messages` reads them."""
 
 import math
+import pkgutil
+from typing import Any
 
 from builtin_interfaces.msg import Time
 from geometry_msgs import msg as geometry
@@ -9,7 +11,12 @@ from std_msgs.msg import Header
 from sitpaa_ros.geometry import Pose
 from sitpaa_ros.messages import planar_pose, seconds
 
-__all__ = ["header", "planar_pose", "pose_message", "seconds", "stamp"]
+__all__ = ["header", "message_class", "planar_pose", "pose_message", "seconds", "stamp"]
+
+
+def message_class(kind: str) -> Any:
+    """Return the class of a type such as `std_msgs/msg/Bool`."""
+    return pkgutil.resolve_name(kind.replace("/msg/", ".msg:"))
 
 
 def stamp(t: float) -> Time:

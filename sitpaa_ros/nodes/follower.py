@@ -17,7 +17,8 @@ from sitpaa_ros.follow.gate import Mode
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.sighting import Sighting
-from sitpaa_ros.messages import odometry_of, person_of, scan_of, seconds, sighting_of
+from sitpaa_ros.messages import seconds
+from sitpaa_ros.messages.following import odometry_of, person_of, scan_of, sighting_of
 from sitpaa_ros.msg import FollowerStatus, LegState, PostureState
 from sitpaa_ros.nodes.base import Health, SitpaaNode
 from sitpaa_ros.nodes.controls import Controls

@@ -4,11 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from ament_index_python.packages import get_package_share_directory
-from launch.actions import DeclareLaunchArgument
+from launch import Action, LaunchContext
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironmentVariable
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
+
+from sitpaa_ros.nodes.network import loopback_only
 
 CONFIG = Path(get_package_share_directory("sitpaa_ros"), "config")
 
@@ -53,6 +56,24 @@ def node(name: str, *, when: str | None = None, **parameters: Any) -> Node:
         output="screen",
         condition=IfCondition(LaunchConfiguration(when)) if when else None,
     )
+
+
+def recording() -> list[Action]:
+    """The argument `record`, and the node that it starts."""
+
+    def start(context: LaunchContext) -> list[Action]:
+        wanted = context.launch_configurations["record"]
+        return [node("recorder", record=typed("record", str))] if wanted else []
+
+    return [
+        DeclareLaunchArgument("record", default_value="", description="A folder for a new bag."),
+        OpaqueFunction(function=start),
+    ]
+
+
+def this_computer_only() -> Action:
+    """For launch files that enable a follower themselves."""
+    return SetEnvironmentVariable(*loopback_only())
 
 
 def typed(argument: str, kind: type) -> ParameterValue:

@@ -16,7 +16,7 @@ from sitpaa_ros.geometry import ORIGIN, Pose, PoseHistory
 from sitpaa_ros.legs.estimator import ODOMETRY_AGE
 from sitpaa_ros.legs.person import Person
 from sitpaa_ros.legs.settings import LegSettings
-from sitpaa_ros.messages import odometry_of, ranges_of
+from sitpaa_ros.messages.following import odometry_of, ranges_of
 from sitpaa_ros.models.legs import leg_estimator
 from sitpaa_ros.msg import LegDistances, LegState
 from sitpaa_ros.nodes.base import Health, SitpaaNode

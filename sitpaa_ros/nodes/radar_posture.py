@@ -10,11 +10,12 @@ from rclpy.qos import qos_profile_sensor_data
 from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
 
+from sitpaa_ros.messages.radar import scene_of
 from sitpaa_ros.models.radar import load_monitor
 from sitpaa_ros.msg import PointCloudSpotArray, PostureState
 from sitpaa_ros.nodes.base import Health, SitpaaNode
 from sitpaa_ros.nodes.radar_markers import markers
-from sitpaa_ros.nodes.radar_messages import posture_messages, scene_of
+from sitpaa_ros.nodes.radar_messages import posture_messages
 from sitpaa_ros.radar.monitor import Person
 from sitpaa_ros.radar.settings import RadarPostureSettings
 from sitpaa_ros.radar.tracker import warm_up

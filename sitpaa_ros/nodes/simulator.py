@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-import math
 import time
-from array import array
 from typing import Any
 
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import LaserScan
 from std_msgs.msg import Header
-from std_srvs.srv import SetBool
 from visualization_msgs.msg import Marker, MarkerArray
 
+from sitpaa_ros.acoustic.chirp import RATE
 from sitpaa_ros.body import BONES
+from sitpaa_ros.messages.following import scan_fields
+from sitpaa_ros.msg import Sound
+from sitpaa_ros.nodes.acoustic_posture import sound_message
 from sitpaa_ros.nodes.base import SitpaaNode
 from sitpaa_ros.nodes.convert import header, pose_message
 from sitpaa_ros.nodes.drawing import GREY, WHITE, Drawing
+from sitpaa_ros.nodes.enabler import Enabler
 from sitpaa_ros.nodes.velocity import subscribe_to_velocity
-from sitpaa_ros.sim.devices import EmulatedDevices
+from sitpaa_ros.sim.devices import DeskSound, EmulatedDevices
 from sitpaa_ros.sim.scenario import load_scenario
 from sitpaa_ros.sim.settings import SimulatorSettings
 from sitpaa_ros.sim.world import STEP, World
@@ -32,6 +34,8 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         settings = self.settings
         self.world = World(load_scenario(settings.scenario), waiting=settings.enable_follower)
         self._devices = EmulatedDevices(self.world, settings)
+        self._desk = DeskSound(self.world) if self.world.scenario.desk else None
+        self._sounds = self.create_publisher(Sound, "acoustic/sound", 10)
         self._born = time.monotonic()
         self._odometry = self.create_publisher(Odometry, "odom", 10)
         self._scans = self.create_publisher(LaserScan, "scan", 10)
@@ -41,8 +45,7 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         self.every(STEP, self._step)
         self.every(_SLOW_PERIOD, self._show)
         if settings.enable_follower:
-            self._enable = self.create_client(SetBool, "follower/enable")
-            self._asking = self.every(0.5, self._ask_to_enable)
+            Enabler(self, then=self._start_story)
 
     def stop(self) -> None:
         self._devices.close()
@@ -58,17 +61,11 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
 
     def _show(self) -> None:
         if self.world.scenario.scan:
-            scan = self.world.scan()
-            message = LaserScan(
-                header=header(self.now(), "base_link"),
-                angle_min=scan.angle_min,
-                angle_max=scan.angle_min + scan.angle_increment * (len(scan.ranges) - 1),
-                angle_increment=scan.angle_increment,
-                range_min=scan.range_min,
-                range_max=scan.range_max,
-                ranges=array("f", scan.ranges),
-            )
-            self._scans.publish(message)
+            stamp = header(self.now(), "base_link")
+            self._scans.publish(LaserScan(header=stamp, **scan_fields(self.world.scan())))
+        if self._desk and len(samples := self._desk.poll()):
+            first = self.now() - len(samples) / RATE
+            self._sounds.publish(sound_message(first, "microphone", samples))
         if self._markers.get_subscription_count():
             self._markers.publish(self._truth(header(self.now(), "odom")))
 
@@ -84,12 +81,5 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
             marker.pose = pose_message(base.odometry.compose(base.pose.inverse()))
         return drawing.array
 
-    def _ask_to_enable(self) -> None:
-        if self._enable.service_is_ready():
-            asked = self._enable.call_async(SetBool.Request(data=True))
-            asked.add_done_callback(lambda answer: self._on_answer(answer.result()))
-
-    def _on_answer(self, answer: SetBool.Response) -> None:
-        if answer.success and math.isinf(self.world.start):
-            self._asking.cancel()
-            self.world.start = self.world.t
+    def _start_story(self) -> None:
+        self.world.start = self.world.t

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 from sitpaa_ros.devices.uwb.driver import UwbDriver
 from sitpaa_ros.devices.uwb.settings import UwbSettings
-from sitpaa_ros.legs.ranges import LINKS, Ranges
+from sitpaa_ros.legs.ranges import Ranges
+from sitpaa_ros.messages.following import ranges_fields
 from sitpaa_ros.msg import LegDistances
 from sitpaa_ros.nodes.base import Health, SitpaaNode
 from sitpaa_ros.nodes.convert import header
@@ -35,13 +35,5 @@ class UwbRangingNode(SitpaaNode[UwbSettings]):
 
     def _publish(self, ranges: Ranges) -> None:
         """Runs on a port's thread, so that a round does not wait for the executor."""
-        left, right = ranges.leg_distances()
-        message = LegDistances(
-            header=header(ranges.t, self.settings.uwb_frame),
-            **dict(zip(LINKS, ranges.metres, strict=True)),
-            missing=[math.isnan(metres) for metres in ranges.metres],
-            baseline=ranges.baseline,
-            left=left,
-            right=right,
-        )
-        self._publisher.publish(message)
+        stamp = header(ranges.t, self.settings.uwb_frame)
+        self._publisher.publish(LegDistances(header=stamp, **ranges_fields(ranges)))

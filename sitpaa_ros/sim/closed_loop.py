@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from sitpaa_ros.config import Config
 from sitpaa_ros.follow.follower import Command, Follower
@@ -19,6 +19,10 @@ from sitpaa_ros.models.legs import leg_estimator
 from sitpaa_ros.sim.radar.mounts import ROBOT
 from sitpaa_ros.sim.world import STEP, World
 
+if TYPE_CHECKING:
+    from sitpaa_ros.sim.bag import BagTap
+
+_STEPS_PER_ROUND = 5  # 10 Hz
 _LATENCY = 2  # steps from a round of ranges to its leg state
 
 
@@ -40,23 +44,6 @@ class Log:
     odometry: list[Pose] = field(default_factory=list)
     people: list[Person] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
-    spots: list[tuple[float, list[Sighting]]] = field(default_factory=list)  # at each radar frame
-
-
-class _Radar:
-    def __init__(self, world: World, config: Config) -> None:
-        from sitpaa_ros.models.radar import load_chain  # its compiler is slow to import
-
-        self._world, self._sensor, self._due = world, world.radar(), 0.0
-        self._chain = load_chain(ROBOT, config.radar_posture)
-
-    def poll(self) -> list[Sighting] | None:
-        world = self._world
-        if world.t < self._due:
-            return None
-        self._due += ROBOT.frame_period
-        frame = self._sensor.frame(world.t, list(world.bodies()), world.base.pose)
-        return [Sighting.of(one) for one in self._chain.step(world.t, frame, world.base.odometry)]
 
 
 def enabled_follower(settings: FollowerSettings) -> Follower:
@@ -69,30 +56,58 @@ def run(
     world: World,
     config: Config,
     new_controller: Callable[[FollowerSettings], Controller] = enabled_follower,
+    tap: BagTap | None = None,
 ) -> Log:
+    """The `tap`, if any, gets every measurement."""
     estimator, controller = leg_estimator(config.leg_state), new_controller(config.follower)
-    steps_per_round = max(_LATENCY + 1, round(1 / (config.uwb_ranging.rate * STEP)))
-    log = Log()
-    radar = _Radar(world, config) if world.scenario.radar else None
+    radar = _Radar(world, config, tap) if world.scenario.radar else None
+    log, base = Log(), world.base
     for step in itertools.count():
-        now, phase = step * STEP, step % steps_per_round
+        now, phase = step * STEP, step % _STEPS_PER_ROUND
         world.advance(now)
         if world.is_over:
             break
-        controller.add_odometry(now, now, world.base.odometry)
+        controller.add_odometry(now, now, base.odometry)
+        if tap:
+            tap.odometry(now, base.odometry, base.v, base.w)
         if radar and (spots := radar.poll()) is not None:
             controller.add_radar(now, now, spots)
-            log.spots.append((now, spots))
         if phase == 0:
-            log.ranges.append(Ranges.of(now, world.ranges(), offsets=config.uwb_ranging.offsets))
-            log.odometry.append(world.base.odometry)
-            log.people.append(estimator.step(log.ranges[-1], log.odometry[-1]))
-            if world.scenario.scan:
-                controller.add_scan(now, world.scan())
+            _measure(world, controller, log, tap)
+            log.people.append(estimator.step(log.ranges[-1], base.odometry))
         elif phase == _LATENCY:
             controller.add_person(now, log.people[-1])
         command = controller.step(now)
-        world.base.command(command.v, command.w)
+        base.command(command.v, command.w)
         if phase == _LATENCY:
             log.commands.append(command)
     return log
+
+
+def _measure(world: World, controller: Controller, log: Log, tap: BagTap | None) -> None:
+    log.ranges.append(Ranges.of(world.t, world.ranges()))
+    log.odometry.append(world.base.odometry)
+    if world.scenario.scan:
+        controller.add_scan(world.t, scan := world.scan())
+        if tap:
+            tap.scan(scan)
+    if tap:
+        tap.ranges(log.ranges[-1])
+
+
+class _Radar:
+    def __init__(self, world: World, config: Config, tap: BagTap | None) -> None:
+        from sitpaa_ros.models.radar import load_chain  # its compiler is slow to import
+
+        self._world, self._tap, self._sensor, self._due = world, tap, world.radar(), 0.0
+        self._chain = load_chain(ROBOT, config.radar_posture)
+
+    def poll(self) -> list[Sighting] | None:
+        world = self._world
+        if world.t < self._due:
+            return None
+        self._due += ROBOT.frame_period
+        frame = self._sensor.frame(world.t, list(world.bodies()), world.base.pose)
+        if self._tap:
+            self._tap.points(world.t, frame.points)
+        return [Sighting.of(one) for one in self._chain.step(world.t, frame, world.base.odometry)]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sitpaa_ros.body import JOINTS
+from sitpaa_ros.body import JOINTS, KNEES
 from sitpaa_ros.follow.scan import Scan
 from sitpaa_ros.geometry import Array, Pose
 
@@ -13,14 +13,13 @@ _ANGLES = np.linspace(-math.pi, math.pi, _BEAMS, endpoint=False)
 _RANGE_MIN, _RANGE_MAX, _NOISE = 0.1, 12.0, 0.01  # m
 _HEIGHT = 0.3  # m
 _LIMB_RADIUS = 0.06  # m
-_KNEES = [JOINTS.index("left_knee"), JOINTS.index("right_knee")]
 _ANKLES = [JOINTS.index("left_ankle"), JOINTS.index("right_ankle")]
 
 
 def scan(t: float, robot: Pose, walls: Array, bodies: Array, rng: np.random.Generator) -> Scan:
     """`walls` is n x 4 (two ends each), and `bodies` is people x JOINTS x 3."""
     beams = np.column_stack([np.cos(_ANGLES + robot.yaw), np.sin(_ANGLES + robot.yaw)])
-    shins = (bodies[:, _KNEES] + bodies[:, _ANKLES]).reshape(-1, 3) / 2
+    shins = (bodies[:, KNEES] + bodies[:, _ANKLES]).reshape(-1, 3) / 2
     joints = bodies.reshape(-1, 3)
     in_the_plane = joints[np.abs(joints[:, 2] - _HEIGHT) < 0.12]
     limbs = np.concatenate([shins[shins[:, 2] > 0.15], in_the_plane])[:, :2]

@@ -36,6 +36,7 @@ class Scenario:
     seed: int = 0
     bystanders: Sequence[Motion] = ()
     radar: bool = False
+    desk: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class _Options(Settings):
     errors: str = setting("typical", "The UWB errors.", choices=tuple(ERROR_LEVELS))
     scan: bool = setting(False, "The robot has a laser scanner.")
     radar: bool = setting(False, "The robot has a radar.")
+    desk: bool = setting(False, "The acoustic node hears the person when they sit.")
     seed: int = setting(0, "Seeds the movements and the errors.", limits=(0, 1e9))
 
 
@@ -84,6 +86,7 @@ def load_scenario(name: str) -> Scenario:
             options.seed,
             [_perform(as_mapping(other, "a bystander"), rng) for other in others],
             options.radar,
+            options.desk,
         )
     except InputError as error:
         raise InputError(f"{path}: {error}") from error

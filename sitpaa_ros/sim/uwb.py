@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sitpaa_ros.body import JOINTS
+from sitpaa_ros.body import JOINTS, KNEES
 from sitpaa_ros.geometry import Array, Pose
 
-_KNEES = [JOINTS.index("left_knee"), JOINTS.index("right_knee")]
 _HIPS = [JOINTS.index("left_hip"), JOINTS.index("right_hip")]
 ANTENNA_HEIGHT = 0.5  # m
 BASELINE = 0.6  # m
@@ -44,7 +43,7 @@ ERROR_LEVELS = {
 
 def modules_on(joints: Array, up_the_thigh: float = 0.15) -> Array:
     """Return where the left and right modules are, for joints of any leading shape."""
-    knees = joints[..., _KNEES, :]
+    knees = joints[..., KNEES, :]
     return knees + up_the_thigh * (joints[..., _HIPS, :] - knees)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import cKDTree
 
-from sitpaa_ros.body import JOINTS
+from sitpaa_ros.body import KNEES
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.sim.base import RADIUS
 from sitpaa_ros.sim.world import World
@@ -15,7 +15,6 @@ from sitpaa_ros.sim.world import World
 _PERSON_RADIUS = 0.2  # m round the point between the knees
 _PERSONAL_ZONE = (0.45, 1.2)  # m between the two circles
 _SAMPLE = 5  # steps of the world: Follow-Bench differences at 10 Hz
-_KNEES = [JOINTS.index("left_knee"), JOINTS.index("right_knee")]
 _AT_REST = 0.02  # m/s
 
 
@@ -34,7 +33,7 @@ class Metrics(NamedTuple):
 def measure(world: World, desired_distance: float) -> Metrics:
     history, motion = world.history, world.scenario.person
     times, robot = np.array(history.times), np.array(history.robot)
-    person = motion.at(times)[:, _KNEES, :2].mean(axis=1)
+    person = motion.at(times)[:, KNEES, :2].mean(axis=1)
     distance = np.linalg.norm(person - robot[:, :2], axis=1)
     driving = np.abs(history.speeds) > _AT_REST
     clearance = distance - RADIUS - _PERSON_RADIUS

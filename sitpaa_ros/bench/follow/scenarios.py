@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import zlib
+from pathlib import Path
+
 import numpy as np
 
 from sitpaa_ros.geometry import Array, Pose
+from sitpaa_ros.recordings.mocap import read_motion
 from sitpaa_ros.sim.people import Actor, Build
 from sitpaa_ros.sim.people.skeleton import direction
 from sitpaa_ros.sim.scenario import Scenario
@@ -63,3 +67,16 @@ def hazards(seed: int, errors: UwbErrors, *, scan: bool = False) -> Scenario:
     back = passing if rng.random() < 0.5 else [far - 0.45 * ahead]
     actor.walk_to([far, *back], rng.uniform(0.4, 1.2))
     return Scenario(actor.motion(), errors, scan=scan, seed=seed)
+
+
+def steady_shadow(seed: int, *, scan: bool) -> Scenario:
+    """The same hazards, while every range is 0.5 to 1.6 m too long from the start."""
+    depth = np.random.default_rng([seed, 1, _STREAM]).uniform(0.5, 1.5)
+    return hazards(seed, UwbErrors(bias=(depth, depth + 0.1)), scan=scan)
+
+
+def recorded(path: Path, errors: UwbErrors) -> Scenario:
+    """A recorded person, turned any way, who starts at the gap."""
+    seed = zlib.crc32(path.stem.encode())
+    motion = read_motion(path).placed(Pose(yaw=np.random.default_rng(seed).uniform(0, 2 * np.pi)))
+    return Scenario(motion.placed(Pose(1.2, 0.0)), errors, seed=seed)

@@ -7,6 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 from sitpaa_ros.devices.port import SerialPort
 from sitpaa_ros.devices.uwb.modules import PROTOCOLS
@@ -24,18 +25,24 @@ class Module:
     """One module on one port. `deliver` gets each whole round and how many seconds old it is."""
 
     def __init__(
-        self, settings: UwbSettings, path: str, deliver: Callable[[Report, float], None]
+        self,
+        settings: UwbSettings,
+        path: str,
+        deliver: Callable[[Report, float], None],
+        *,
+        may_store: bool = True,
     ) -> None:
         self.damaged = 0
         self._settings, self._deliver = settings, deliver
-        self._protocol = PROTOCOLS[settings.module](settings.rate)
+        self._new_protocol = partial(PROTOCOLS[settings.module], settings.rate, may_store=may_store)
+        self._protocol = self._new_protocol()
         self._opened = math.inf
         self._arrivals: deque[float] = deque(maxlen=1000)
         self._last_heard: dict[str, float] = {}
         self.port = SerialPort(path, settings.baud_rate or self._protocol.baud_rate, self)
 
     def opened(self, now: float) -> None:
-        self._protocol = type(self._protocol)(self._settings.rate)
+        self._protocol = self._new_protocol()
         self._opened = now
 
     def exchange(self, received: bytes, now: float) -> bytes:
@@ -85,7 +92,12 @@ class UwbDriver:
     """Calls `deliver` with each round of four ranges, on a port's thread, stamped by `clock`."""
 
     def __init__(
-        self, settings: UwbSettings, clock: Callable[[], float], deliver: Callable[[Ranges], None]
+        self,
+        settings: UwbSettings,
+        clock: Callable[[], float],
+        deliver: Callable[[Ranges], None],
+        *,
+        may_store: bool = True,
     ) -> None:
         if not (settings.port_a and settings.port_b):
             raise InputError("set port_a and port_b to the modules' ports: see /dev/serial/by-id")
@@ -93,8 +105,8 @@ class UwbDriver:
         self._pairing = Pairing(settings) if settings.left_id else None
         self._lock = threading.Lock()
         self.modules = {
-            "a": Module(settings, settings.port_a, lambda *heard: self._pair(0, *heard)),
-            "b": Module(settings, settings.port_b, lambda *heard: self._pair(1, *heard)),
+            name: Module(settings, path, partial(self._pair, "ab".index(name)), may_store=may_store)
+            for name, path in (("a", settings.port_a), ("b", settings.port_b))
         }
 
     def close(self) -> None:

@@ -25,8 +25,8 @@ class LinkTrack(ModuleProtocol):
     baud_rate = 921600
     silence_advice = "switch on the leg modules, and set this one to Node_Frame2, 3 or 5"
 
-    def __init__(self, rate: float) -> None:
-        super().__init__(rate)
+    def __init__(self, rate: float, *, may_store: bool = True) -> None:
+        super().__init__(rate, may_store=may_store)
         self._unread = b""
 
     @staticmethod

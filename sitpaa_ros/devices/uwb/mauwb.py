@@ -43,8 +43,8 @@ def _integers(field: bytes) -> list[int]:
 class MaUwb(ModuleProtocol):
     silence_advice = "switch on the leg modules, as anchors, and send this tag AT+SETRPT=1"
 
-    def __init__(self, rate: float) -> None:
-        super().__init__(rate)
+    def __init__(self, rate: float, *, may_store: bool = True) -> None:
+        super().__init__(rate, may_store=may_store)
         self._lines = LineSplitter()
 
     @staticmethod

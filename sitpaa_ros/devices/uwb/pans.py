@@ -46,10 +46,10 @@ def parse_line(line: bytes) -> Report | None:
 class Pans(ModuleProtocol):
     silence_advice = "switch on the leg modules, as anchors with this tag's PAN id"
 
-    def __init__(self, rate: float) -> None:
-        super().__init__(rate)
+    def __init__(self, rate: float, *, may_store: bool = True) -> None:
+        super().__init__(rate, may_store=may_store)
         self._lines = LineSplitter()
-        self._shell = Shell(rate)
+        self._shell = Shell(rate, may_store=may_store)
 
     @staticmethod
     def recognises(head: bytes) -> bool:

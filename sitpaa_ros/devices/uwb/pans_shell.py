@@ -32,7 +32,7 @@ class _Step(Enum):
 
 
 class Shell:
-    def __init__(self, rate: float) -> None:
+    def __init__(self, rate: float, *, may_store: bool) -> None:
         self.fault: str | None = None
         self._period = max(1, round(10 / rate))  # in the firmware's units of 100 ms
         self._step = _Step.LISTENING
@@ -41,7 +41,8 @@ class Shell:
         self._reported = False
         self._last_report = -math.inf
         self._stream_is_off = False  # known only just after the shell has opened
-        self._rate_was_set = False
+        self._may_store = may_store
+        self._rate_fault: str | None = None
         self._failed_wakes = 0
 
     def hear(self, received: bytes) -> None:
@@ -56,7 +57,7 @@ class Shell:
             self.fault = "this module is in binary mode; two returns open its shell"
 
     def hear_report(self) -> None:
-        self._reported, self.fault = True, None
+        self._reported, self.fault = True, self._rate_fault
 
     def command(self, now: float) -> bytes:
         if _CRASH in self._reply:
@@ -99,14 +100,17 @@ class Shell:
         periods = _PERIODS.search(self._reply)
         if b"mode: tn (act" not in self._reply:
             return self._enter(_Step.WATCHING, now + _SILENCE)
-        self.fault = None
+        self.fault = self._rate_fault = None
         # A tag at rest falls back to its stationary period, which is 10 s out of the box.
         if periods and set(map(int, periods.groups())) != {self._period}:
             command = f"aurs {self._period} {self._period}"
-            if not self._rate_was_set:  # once only, as it writes to flash
-                self._rate_was_set = True
+            if self._may_store:
+                self._may_store = False  # once only, as it writes to flash
                 return self._enter(_Step.SETTING_RATE, now + 0.5, f"{command}\r".encode())
-            self.fault = f"this tag keeps another update rate; send it `{command}` by hand"
+            self._rate_fault = (
+                f"this tag keeps another update rate; run sitpaa doctor --fix, or send `{command}`"
+            )
+        self.fault = self._rate_fault
         if self._stream_is_off or silence > _LONGEST_RADIO_GAP:
             self._stream_is_off = False
             return self._enter(_Step.WATCHING, now + _SILENCE, b"lec\r")

@@ -23,7 +23,8 @@ class ModuleProtocol(ABC):
     baud_rate: ClassVar[int] = 115200
     silence_advice: ClassVar[str]
 
-    def __init__(self, rate: float) -> None:
+    def __init__(self, rate: float, *, may_store: bool = True) -> None:
+        """Without `may_store`, it changes nothing that the module keeps through a power cut."""
         self.rate = rate
         self.fault: str | None = None  # what the module itself has shown to be wrong
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from sitpaa_ros.body import Motion
+from sitpaa_ros.body import KNEES, Motion
 from sitpaa_ros.geometry import ORIGIN, Array, Pose, wrap
 from sitpaa_ros.sim.people import skeleton
 from sitpaa_ros.sim.people.build import ANKLE_HEIGHT, Build
@@ -56,8 +56,10 @@ class Actor:
 
     def motion(self) -> Motion:
         joints = skeleton.joints_of(self.build, np.concatenate(self._frames))
-        # Flesh softens the snap of a knee that straightens.
+        # Rigid legs would surge at each step twice as much as recorded knees do.
+        knees = gaussian_filter1d(joints[:, KNEES], self.build.knee_softness * FPS, axis=0)
         joints = gaussian_filter1d(joints, 1.0, axis=0, mode="nearest")
+        joints[:, KNEES] = knees
         return Motion(joints, resolve_upright(Motion(joints, np.array(self._labels), FPS)), FPS)
 
     def stand(self, seconds: float, sway: float = 0.004) -> None:

@@ -15,6 +15,7 @@ class Build:
     stance: float = 0.2  # m between the ankles
     step_time: float = 0.56  # s per step at 1 m/s
     swing_share: float = 0.8  # of a step spent with one foot in the air
+    knee_softness: float = 0.1  # s over which the knees round off a jointed doll's motion
     foot_lift: float = 0.12  # m, at a full stride
     straightness: float = 0.994  # hip to ankle when standing, as a share of the leg's length
     stoop: float = 0.03  # rad of forward lean
@@ -29,6 +30,7 @@ class Build:
             stance=rng.uniform(0.13, 0.27) + 0.04 * age,
             step_time=rng.uniform(0.48, 0.66) - 0.04 * age,
             swing_share=rng.uniform(0.75, 0.88) - 0.15 * age,
+            knee_softness=rng.uniform(0.06, 0.13),
             foot_lift=rng.uniform(0.08, 0.17) * (1 - 0.6 * age),
             straightness=rng.uniform(0.98, 0.999) - 0.012 * age,
             stoop=rng.uniform(0.0, 0.08) + 0.2 * age,

@@ -34,7 +34,7 @@ def _walk(actor: Actor, rng: np.random.Generator, last_turn: float = 0.0) -> Non
         heading += rng.normal(0, 0.9) if rng.random() < 0.7 else rng.normal(np.pi, 0.4)
         if np.hypot(*place) > 2.5 and direction(heading) @ place > 0:
             heading += np.pi * rng.uniform(0.7, 1.3)  # the room has walls
-        place = place + 0.7 * 6 ** rng.random() * direction(heading)
+        place = place + 0.7 * 7 ** rng.random() * direction(heading)
         waypoints.append(place)
     stopping_time = rng.uniform(0.25, 1.2)
     actor.walk_to(waypoints, _pace(actor, rng), stopping_time=stopping_time, last_turn=last_turn)
@@ -112,12 +112,13 @@ def _about_turn(rng: np.random.Generator) -> float:
 
 
 def _exercise(actor: Actor, rng: np.random.Generator) -> None:
-    rest, squats = rng.uniform(0.0, 0.4), rng.random() < 0.3
-    for _ in range(rng.integers(2, 9)):
+    rest, squats = max(rng.uniform(-0.3, 0.4), 0.0), rng.random() < 0.25
+    seat_height = rng.uniform(0.38, 0.52)
+    for _ in range(rng.integers(2, 11)):
         if squats:
             actor.squat(rest)
         else:
-            actor.sit_down()
+            actor.sit_down(seat_height)
             actor.stay_seated(rest)
             actor.stand_up()
 
@@ -143,7 +144,7 @@ _HABITS = {
     _pause: 2.5,
     _sit: 1.2,
     _walk_to_seat: 0.9,
-    _exercise: 0.08,
+    _exercise: 0.25,
     _stoop: 0.5,
     _fall: 0.15,
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import binary_closing, gaussian_filter1d
 
 from sitpaa_ros.body import Motion
 from sitpaa_ros.geometry import Array, Pose
@@ -66,7 +66,9 @@ def simulated_examples(seed: Sequence[int], clips: Sequence[Path]) -> list[Examp
     source = _read_motion(clips[rng.integers(len(clips))]) if recorded else daily_life(rng, 30.0)
     motion = _varied(source, rng)
 
-    period = 1 / rng.choice([5, 7, 10, 15, 20, 33, 50], p=[0.1, 0.03, 0.74, 0.03, 0.04, 0.03, 0.03])
+    period = 1 / rng.choice(
+        [5, 7, 10, 15, 20, 33, 50], p=[0.13, 0.03, 0.71, 0.03, 0.04, 0.03, 0.03]
+    )
     start = rng.uniform(0, max(motion.duration - _SECONDS, min(0.2 * motion.duration, 1.0)))
     times = np.arange(start, min(start + _SECONDS, motion.duration), period)
     times += rng.choice([0.0, 0.1]) * period * rng.uniform(0, 1, len(times))
@@ -75,6 +77,10 @@ def simulated_examples(seed: Sequence[int], clips: Sequence[Path]) -> list[Examp
 
     # Recorded `other` includes running; procedural `other`, falls and lying never change place.
     targets = np.where(seen.states > 0, seen.states, UNLABELLED if recorded else NOT_WALKING)
+    # Who sits and rises without a rest is doing just that all along.
+    targets[binary_closing(targets == LegState.SIT_STAND, np.ones(round(0.65 / period)))] = (
+        LegState.SIT_STAND
+    )
     rounds = _with_a_leg_lost(seen.rounds, rng) if rng.random() < 0.05 else seen.rounds
     return examples_of(zip(rounds, seen.robot, targets.tolist(), strict=True), LegSettings())
 

@@ -1,8 +1,9 @@
-"""Reading ROS messages into the core's values. Live nodes and bags share this, so it needs no ROS."""
+"""The messages that `leg_state` and `follower` take."""
 
 from __future__ import annotations
 
 import math
+from array import array
 from typing import Any
 
 import numpy as np
@@ -12,18 +13,7 @@ from sitpaa_ros.follow.sighting import Sighting
 from sitpaa_ros.geometry import Pose
 from sitpaa_ros.legs.person import Person
 from sitpaa_ros.legs.ranges import LINKS, Ranges
-
-Message = Any  # rclpy's or rosbags': they have the same fields
-
-
-def seconds(stamp: Message) -> float:
-    return float(stamp.sec + stamp.nanosec * 1e-9)
-
-
-def planar_pose(pose: Message) -> Pose:
-    q = pose.orientation
-    yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), q.w * q.w + q.x * q.x - q.y * q.y - q.z * q.z)
-    return Pose(pose.position.x, pose.position.y, yaw)
+from sitpaa_ros.messages import Message, planar_pose, seconds
 
 
 def odometry_of(message: Message) -> tuple[float, Pose, str]:
@@ -59,3 +49,23 @@ def scan_of(message: Message) -> Scan:
 def sighting_of(message: Message) -> Sighting:
     fields = {name: getattr(message, name) for name in Sighting._fields}
     return Sighting(**fields | {"position": (message.position.x, message.position.y)})
+
+
+def is_driving(odometry: Message) -> bool:
+    twist = odometry.twist.twist
+    return bool(math.hypot(twist.linear.x, twist.linear.y) > 0.01 or abs(twist.angular.z) > 0.02)
+
+
+def ranges_fields(ranges: Ranges) -> dict[str, Any]:
+    """Return the fields of a `LegDistances`, but for its header."""
+    left, right = ranges.leg_distances()
+    missing = [math.isnan(metres) for metres in ranges.metres]
+    links = dict(zip(LINKS, ranges.metres, strict=True))
+    return {**links, "missing": missing, "baseline": ranges.baseline, "left": left, "right": right}
+
+
+def scan_fields(scan: Scan) -> dict[str, Any]:
+    """Return the fields of a `LaserScan`, but for its header."""
+    fields = scan._asdict() | {"ranges": array("f", scan.ranges)}
+    del fields["t"]
+    return fields | {"angle_max": scan.angle_min + scan.angle_increment * (len(scan.ranges) - 1)}

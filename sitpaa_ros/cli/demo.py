@@ -1,0 +1,43 @@
+"""`sitpaa demo`."""
+
+import argparse
+import importlib.util
+import os
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from sitpaa_ros.cli.options import add_config, add_scenario
+from sitpaa_ros.config import load_config, save_config
+from sitpaa_ros.errors import InputError
+from sitpaa_ros.nodes.network import loopback_only
+from sitpaa_ros.sim.scenario import load_scenario
+from sitpaa_ros.sim.wiring import nodes_for, wired
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_scenario(parser)
+    add_config(parser)
+    parser.add_argument("--out", type=Path, default=Path("out/demo"), help="default: %(default)s")
+    parser.add_argument("--record", action="store_true", help="record a bag there too")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if not (importlib.util.find_spec("rclpy") and importlib.util.find_spec("sitpaa_ros.msg")):
+        raise InputError("the demo needs ROS 2: run scripts/demo, or sitpaa simulate without ROS")
+    os.environ.update([loopback_only()])
+    from sitpaa_ros.nodes.demo import NAMESPACE, run_demo
+    from sitpaa_ros.sim.picture import draw_run
+
+    scenario, out = load_scenario(arguments.scenario), arguments.out
+    out.mkdir(parents=True, exist_ok=True)
+    print(f"Starting the nodes. The story takes {scenario.person.duration:.0f} s.", flush=True)
+    with tempfile.TemporaryDirectory(prefix="sitpaa-") as temporary:
+        folder = Path(temporary)
+        config = wired(load_config(arguments.config), arguments.scenario, scenario, folder)
+        recorder = config.recorder.updated({"record": str(out / "bag")})
+        save_config(replace(config, recorder=recorder), folder / "demo.yaml")
+        names = ["recorder"] * arguments.record + nodes_for(scenario)
+        spectator = run_demo(names, folder / "demo.yaml", f"{NAMESPACE}_{os.getpid()}")
+    draw_run(spectator.world, spectator.timelines, out / "run.png")
+    print(f"The picture of the run is {out / 'run.png'}.")

@@ -1,0 +1,73 @@
+"""`sitpaa simulate`."""
+
+import argparse
+import csv
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+
+from sitpaa_ros.bench.follow.metrics import measure
+from sitpaa_ros.body import Motion
+from sitpaa_ros.cli.options import add_config, add_scenario
+from sitpaa_ros.config import load_config, save_config
+from sitpaa_ros.errors import InputError
+from sitpaa_ros.legs.person import LegState
+from sitpaa_ros.recordings.bag_writer import BagWriter
+from sitpaa_ros.recordings.ranges_csv import Row, write_rows
+from sitpaa_ros.sim import closed_loop
+from sitpaa_ros.sim.bag import BagTap
+from sitpaa_ros.sim.encounters import STATE_OF_LABEL
+from sitpaa_ros.sim.picture import draw_run
+from sitpaa_ros.sim.scenario import load_scenario
+from sitpaa_ros.sim.wiring import simulated_robot
+from sitpaa_ros.sim.world import World
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_scenario(parser, default="errand")
+    add_config(parser)
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="a new folder for a bag, CSV files and a picture"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    config, out = simulated_robot(load_config(arguments.config)), arguments.out
+    world = World(load_scenario(arguments.scenario))
+    if out is None:
+        closed_loop.run(world, config)
+    elif out.exists() and any(out.iterdir()):
+        raise InputError(f"{out}: not empty; name a new folder")
+    else:
+        with closing(BagWriter(out / "bag")) as bag:
+            log = closed_loop.run(world, config, tap=BagTap(bag))
+        save_config(config, out / "sitpaa.yaml")
+        _save(world, log, out)
+        print(f"Wrote bag, ranges.csv, labels.csv, sitpaa.yaml and run.png to {out}.")
+    metrics = measure(world, config.follower.desired_distance)
+    print(
+        f"In {world.t:.0f} s the robot drove {metrics.travel:.1f} m, "
+        f"and kept at least {metrics.closest:.2f} m of room to the person."
+    )
+
+
+def _save(world: World, log: closed_loop.Log, out: Path) -> None:
+    person, times = world.scenario.person, [ranges.t for ranges in log.ranges]
+    truth = [STATE_OF_LABEL.get(person.labels[person.frame(t)], LegState.UNKNOWN) for t in times]
+    write_rows(out / "ranges.csv", map(Row, log.ranges, log.odometry, truth))
+    _write_labels(person, out / "labels.csv")
+    decided = {
+        "legs": [(seen.t, LegState(seen.state).name.lower()) for seen in log.people],
+        "follower": [(t, c.mode.name.lower()) for t, c in zip(times, log.commands, strict=False)],
+    }
+    draw_run(world, decided, out / "run.png")
+
+
+def _write_labels(person: Motion, path: Path) -> None:
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["start_s", "end_s", "label"])
+        for label, same in groupby(enumerate(person.labels), key=lambda item: item[1]):
+            frames = [frame for frame, _ in same]
+            span = (round(frame / person.fps, 3) for frame in (frames[0], frames[-1] + 1))
+            writer.writerow([*span, label])
