@@ -1,6 +1,7 @@
 """The radar chain alone, as a room monitor."""
 
 from launch import LaunchDescription
+
 from sitpaa_ros.nodes.launching import node, rviz, standard_arguments
 
 

@@ -38,14 +38,8 @@ def calibrate(
     """
     ahead, up = _sightings(frames).T
     if tilt is None:
-        near, far = np.percentile(ahead, [5, 95])
-        if far - near < _LEAST_SPAN:
-            raise InputError(
-                f"the person's distance changes by only {far - near:.1f} m: "
-                "walk towards the radar and away again, or give the tilt"
-            )
-        tilt = math.atan(siegelslopes(up, ahead)[0])
-    levels = up * math.cos(tilt) - ahead * math.sin(tilt)
+        tilt = _levelling_tilt(ahead, up)
+    levels = _turned(ahead, up, tilt)[1]
     level = float(np.median(levels))
     scatter = 1.4826 * float(np.median(np.abs(levels - level)))
     height = _SPOT_SHARE * stature - level
@@ -55,6 +49,26 @@ def calibrate(
             "record one upright person, in the radar's own frame"
         )
     return Calibration(height, tilt, scatter, len(levels))
+
+
+def _levelling_tilt(ahead: Array, up: Array) -> float:
+    near, far = np.percentile(np.hypot(ahead, up), [5, 95])
+    if far - near < _LEAST_SPAN:
+        raise InputError(
+            f"the person's distance changes by only {far - near:.1f} m: "
+            "walk towards the radar and away again, or give the tilt"
+        )
+    # A tilted radar mixes the spot's bobbing into both axes, which flattens the first fit.
+    tilt = 0.0
+    for _ in range(3):
+        distances, levels = _turned(ahead, up, tilt)
+        tilt += math.atan(siegelslopes(levels, distances)[0])
+    return tilt
+
+
+def _turned(ahead: Array, up: Array, tilt: float) -> tuple[Array, Array]:
+    cos, sin = math.cos(tilt), math.sin(tilt)
+    return ahead * cos + up * sin, up * cos - ahead * sin
 
 
 def _sightings(frames: Iterable[tuple[float, Frame]]) -> Array:

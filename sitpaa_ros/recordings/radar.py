@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -20,6 +18,7 @@ Stamped = tuple[float, Frame]
 LARGEST_NPZ = 2 << 30  # bytes, unpacked; over a day of dense clouds
 _LONGEST_LOSS = 100_000  # frames; a larger step of the counter is a restart or damage
 _LONGEST_LEAD_IN = 1 << 24  # bytes before the first whole frame
+_ARRAYS = "points", "frame", "t", "velocity"
 _PIECE = 1 << 16
 
 
@@ -96,14 +95,14 @@ def write_npz(path: Path, frames: Sequence[Stamped]) -> None:
 
 
 def _load(path: Path) -> dict[str, Array]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        if size <= LARGEST_NPZ:
-            with np.load(path) as file:
-                return {n: file[n] for n in ("points", "frame", "t", "velocity") if n in file}
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, MemoryError) as error:
-        raise InputError(f"{path}: not a readable .npz file: {error}") from error
+    with path.open("rb") as file:
+        try:
+            with np.load(file) as archive:
+                size = sum(member.file_size for member in archive.zip.infolist())
+                if size <= LARGEST_NPZ:
+                    return {name: archive[name] for name in _ARRAYS if name in archive}
+        except Exception as error:  # zipfile, zlib and NumPy's header parser share no narrower base
+            raise InputError(f"{path}: not a readable .npz file: {error}") from error
     raise InputError(f"{path}: unpacks to {size:,} bytes, over the limit of {LARGEST_NPZ:,}")
 
 

@@ -36,7 +36,7 @@ def folder(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("radar"), np.random.default_rng(0)
     actor, labels = Actor(Build(), rng, Pose(1.5, 0.0, 0.0)), ["start_s,end_s,label"]
     for label, act in [
-        ("standing", lambda: [actor.walk_to([(x, 0.0)]) for x in (4.5, 1.5, 3.0)]),
+        ("standing", lambda: [actor.walk_to([(x, 0.0)]) for x in (4.5, 1.5, 4.5, 1.5, 3.0)]),
         ("sitting", lambda: (actor.sit_down(0.45), actor.stay_seated(4, 0.02))),
         ("standing", lambda: (actor.stand_up(), actor.linger(4))),
         ("fall", lambda: actor.fall(1.0, 1.0)),
@@ -49,7 +49,7 @@ def folder(tmp_path_factory):
     (folder / "fall.bin").write_bytes(b"".join(encode(frame) for _, frame in frames))
     (folder / "fall.csv").write_text("\n".join(labels))
     write_npz(folder / "fall.npz", frames)
-    write_npz(folder / "walk.npz", frames[:100])
+    write_npz(folder / "walk.npz", frames[:180])
     mount = f"{{height: {WALL.height}, tilt: {WALL.tilt}, frame_period: {WALL.frame_period}}}"
     (folder / "wall.yaml").write_text(f"radar_bridge: {{ros__parameters: {mount}}}")
     return folder

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from sitpaa_ros.devices.radar import payloads, wire
 from sitpaa_ros.devices.radar.wire import COUNTING_HEADER, HEADER, LARGEST_FRAME, MAGIC, TLV
@@ -11,6 +12,8 @@ from sitpaa_ros.radar.frame import NO_POINTS, NO_TRACKS, Frame
 _MOST_TLVS = 32
 _PLATFORMS = frozenset({0xA6843, 0xA1843})
 _SDK_MAJOR = 3
+_MAGIC_SIZE, _HEADER_SIZE = len(MAGIC), HEADER.size
+_UNFINISHED = MAGIC, 0, _HEADER_SIZE  # stands in for a header that has not all arrived
 _MAGIC_BEGINNINGS = tuple(MAGIC[:size] for size in range(1, len(MAGIC)))
 
 
@@ -45,39 +48,34 @@ class FrameDecoder:
         buffer += data
         start = buffer.find(MAGIC)
         while start >= 0:
-            following = buffer.find(MAGIC, start + max(self._searched, len(MAGIC)))
+            following = buffer.find(MAGIC, start + (self._searched or _MAGIC_SIZE))
             arrived = (len(buffer) if following < 0 else following) - start
-            length = self._declared_length(start, arrived)
+            header = HEADER.unpack_from(buffer, start) if arrived >= _HEADER_SIZE else _UNFINISHED
+            # The 52-byte generation has its platform, such as 0xA1642, where others have a length.
+            length = header[4] if header[2] >> 16 == 0xA else header[2]
             if following < 0 and self._must_wait(start, length, paused):
-                self._searched = arrived - len(MAGIC)
+                self._searched = max(arrived - _MAGIC_SIZE, _MAGIC_SIZE)
                 del buffer[:start]
                 return frames
-            if not HEADER.size <= length <= min(arrived, LARGEST_FRAME):
+            if not _HEADER_SIZE <= length <= arrived or length > LARGEST_FRAME:
                 self.counts.damaged_frames += 1
-            elif frame := self._decode(bytes(buffer[start : start + length])):
+            elif frame := self._decode(header, bytes(buffer[start : start + length])):
                 frames.append(frame)
             start, self._searched = following, 0
-        del buffer[: 1 - len(MAGIC)]
+        del buffer[: 1 - _MAGIC_SIZE]
         return frames
-
-    def _declared_length(self, start: int, arrived: int) -> int:
-        if arrived < HEADER.size:
-            return HEADER.size
-        _, _, length, _, oldest_length, *_ = HEADER.unpack_from(self._buffer, start)
-        # The 52-byte generation has its platform, such as 0xA1642, where the others have a length.
-        return oldest_length if length >> 16 == 0xA else length
 
     def _must_wait(self, start: int, length: int, paused: bool) -> bool:
         beyond = len(self._buffer) - start - length
         if beyond < 0:
             return length <= LARGEST_FRAME
-        if paused or beyond >= len(MAGIC) or not self._buffer.endswith(_MAGIC_BEGINNINGS):
+        if paused or beyond >= _MAGIC_SIZE or not self._buffer.endswith(_MAGIC_BEGINNINGS):
             return False
         # A frame that lost a few bytes would end inside the next magic word.
         return self._buffer.endswith(_MAGIC_BEGINNINGS[beyond:])
 
-    def _decode(self, data: bytes) -> Frame | None:
-        _, version, length, platform, number, _, _, count, _ = HEADER.unpack_from(data)
+    def _decode(self, header: tuple[Any, ...], data: bytes) -> Frame | None:
+        _, version, length, platform, number, _, _, count, _ = header
         if length != len(data):
             if wire.checksum_remainder(data[: wire.OLDEST_HEADER_SIZE]):
                 self.counts.damaged_frames += 1
@@ -90,7 +88,7 @@ class FrameDecoder:
         if counting := length >= size and not wire.checksum_remainder(data[:size]):
             tlvs = _split(data, size, COUNTING_HEADER.unpack_from(data)[-2], TLV.size)
         else:
-            tlvs = _split(data, HEADER.size, count, 0)
+            tlvs = _split(data, _HEADER_SIZE, count, 0)
         if tlvs is None:
             self.counts.damaged_frames += 1
             return None
@@ -113,6 +111,8 @@ class FrameDecoder:
 
     def _read(self, tlvs: dict[int, bytes], number: int, counting: bool) -> Frame | None:
         """Return None unless every TLV that is read has the size that its firmware gives it."""
+        if not tlvs:
+            return Frame(NO_POINTS, NO_TRACKS, number)
         if counting:
             if not wire.COUNTING_TYPES.issuperset(tlvs):
                 return None
@@ -121,8 +121,6 @@ class FrameDecoder:
         if not wire.TRACKING_TYPES.isdisjoint(tlvs) and wire.DETECTED_POINTS not in tlvs:
             points, tracks = tlvs.get(wire.COMPRESSED_POINTS), tlvs.get(wire.TRACKS)
             return self._read_tracking(points, tracks, number)
-        if not tlvs:
-            return Frame(NO_POINTS, NO_TRACKS, number)
         return self._read_out_of_box(tlvs, number)
 
     def _read_tracking(

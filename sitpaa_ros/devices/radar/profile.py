@@ -103,7 +103,7 @@ def read_profile(path: Path) -> list[str]:
         raise InputError(f"{path}: over {_LARGEST_FILE:,} characters, so not a TI .cfg file")
     lines = []
     for number, raw in enumerate(text.splitlines(), start=1):
-        line = " ".join(raw.partition("%")[0].split())
+        line = " ".join(re.split("[%#]", raw)[0].split())
         if len(line) > _LONGEST_LINE:
             raise InputError(f"{path}:{number}: the board takes {_LONGEST_LINE} characters a line")
         if line and not _COMMAND.fullmatch(line):

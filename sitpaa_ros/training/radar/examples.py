@@ -19,7 +19,7 @@ from sitpaa_ros.radar.spot import Scene, Spot
 from sitpaa_ros.radar.tracker import SpotTracker
 from sitpaa_ros.recordings.mocap import read_motion
 from sitpaa_ros.recordings.radar import is_npz, read_frames
-from sitpaa_ros.recordings.table import open_table
+from sitpaa_ros.recordings.radar_labels import read_labels
 from sitpaa_ros.sim.people import Build
 from sitpaa_ros.sim.radar.mounts import ROBOT, WALL
 from sitpaa_ros.sim.radar.routines import routine
@@ -121,7 +121,7 @@ def filmed_examples(
 
 def recorded(path: Path, settings: RadarBridgeSettings) -> list[Example]:
     """Read a user's recording of one person, and its labels from the .csv beside it."""
-    intervals = _intervals(path.with_suffix(".csv"))
+    intervals = read_labels(path.with_suffix(".csv"), CLASSES)
     tracker, sightings = SpotTracker(settings, from_floor=is_npz(path)), []
     for t, frame in read_frames(path, settings.frame_period):
         scene = tracker.step(t, frame)
@@ -134,22 +134,6 @@ def recorded(path: Path, settings: RadarBridgeSettings) -> list[Example]:
     if not any(label for _, _, label, _ in sightings):
         raise InputError(f"{path}: nobody is in view at the times that its labels give")
     return examples_of(path.stem, sightings)
-
-
-def _intervals(path: Path) -> list[tuple[float, float, str]]:
-    intervals: list[tuple[float, float, str]] = []
-    with open_table(path, ("start_s", "end_s", "label")) as table:
-        for row in table:
-            start, end = table.number(row, "start_s"), table.number(row, "end_s")
-            label = row["label"].strip().lower()
-            if label not in CLASSES:
-                raise table.error(f"label is {label[:30]!r}; use one of {', '.join(CLASSES)}")
-            if not start < end:
-                raise table.error("start_s must be a time before end_s")
-            if any(start < other[1] and other[0] < end for other in intervals):
-                raise table.error("this interval overlaps an earlier one")
-            intervals.append((start, end, label))
-    return intervals
 
 
 def _falling(label: str) -> int:

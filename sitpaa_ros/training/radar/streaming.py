@@ -17,8 +17,9 @@ from sitpaa_ros.radar.streaming import STATE_SIZE
 from sitpaa_ros.training.export import export
 from sitpaa_ros.training.radar.examples import UNLABELLED, Example
 
-EPOCHS = 20
+EPOCHS = 14
 _CHUNK, _STREAMS = 50, 96  # steps of backpropagation; sequences side by side
+_NOISE = 0.15  # of each feature's spread
 _UNKNOWN_MOUNT = 0.2  # the share of examples whose radar height is withheld
 
 
@@ -53,7 +54,7 @@ def train(examples: Sequence[Example], epochs: int, seed: int = 0) -> StreamingN
         raise InputError("the streaming network needs point clouds, and these are only tracks")
     rows = torch.cat([sequence[:, :FEATURE_COUNT] for sequence in sequences])
     network = StreamingNetwork(rows.mean(0), rows.std(0).nan_to_num() + 0.02)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
     for epoch in trange(epochs, desc="training", leave=False, disable=None):
         chunks, restarts = _streams(sequences, rng)
         state = torch.zeros(1, chunks.shape[2], STATE_SIZE)
@@ -61,7 +62,11 @@ def train(examples: Sequence[Example], epochs: int, seed: int = 0) -> StreamingN
             progress = (epoch + (index + 0.5) / len(chunks)) / epochs
             optimiser.param_groups[0]["lr"] = 6e-3 * min(progress / 0.03, 1 - progress)
             state = state.detach() * ~restart[None, :, None]
-            logits, state = network.logits(chunk[..., :FEATURE_COUNT], state)
+            # Without noise it learns people by heart, from what is constant in a sequence.
+            features = chunk[..., :FEATURE_COUNT]
+            noise = torch.randn_like(features) + 0.5 * torch.randn_like(features[0])
+            features = features + _NOISE * network.scale * noise
+            logits, state = network.logits(features, state)
             optimiser.zero_grad()
             torch.autograd.backward(_loss(logits.flatten(0, 1), chunk.flatten(0, 1)[:, -2:]))
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -102,7 +107,7 @@ def _streams(sequences: Sequence[Tensor], rng: np.random.Generator) -> tuple[Ten
 def _loss(logits: Tensor, targets: Tensor) -> Tensor:
     classes, falling = targets[:, 0].long(), targets[:, 1]
     # Where a transition ends is a matter of convention, so `other` must not win by a hair.
-    weights = torch.tensor([1.0, 1.0, 1.0, 0.3])
+    weights = torch.tensor([1.0, 1.3, 1.0, 0.3])
     posture = nn.functional.cross_entropy(
         logits[:, :4], classes, weights, ignore_index=UNLABELLED, reduction="sum"
     )
