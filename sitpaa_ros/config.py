@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,8 @@ from sitpaa_ros.recordings.yaml_file import as_mapping, read_mapping
 from sitpaa_ros.settings import Settings, refuse_unknown
 from sitpaa_ros.sim.settings import SimulatorSettings
 
-_EVERY_NODE = "**"
+_EVERY_NODE = "**", "*"
+_DEEPEST = 5  # levels of a namespace
 _PARAMETERS_OF_ROS = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
 
@@ -54,18 +56,18 @@ class Config:
         return dataclasses.replace(self, **changed)
 
 
-def load_config(path: Path | None) -> Config:
-    """Read a ROS 2 parameter file. Without one, every setting has its default."""
+def load_config(path: Path | None, namespace: str | None = None) -> Config:
+    """Read a ROS 2 parameter file. Without one, every setting has its default.
+
+    With a `namespace`, take what ROS would give to nodes in it.
+    """
     defaults = Config().nodes()
     values: dict[str, dict[str, Any]] = {node: {} for node in defaults}
     sections = read_mapping(path) if path else {}
     try:
-        for key, section in sections.items():
-            node = str(key).rsplit("/", 1)[-1]
-            refuse_unknown("node", [node], [*defaults, _EVERY_NODE])
-            parameters = _parameters(key, section)
-            for name in defaults if node == _EVERY_NODE else [node]:
-                shared = node == _EVERY_NODE
+        for node, parameters in _for_one_robot(dict(_flattened(sections)), namespace):
+            shared = node in _EVERY_NODE
+            for name in defaults if shared else [node]:
                 values[name] |= own_parameters(defaults[name], parameters, shared=shared)
         updated: dict[str, Any] = {node: defaults[node].updated(values[node]) for node in defaults}
     except InputError as error:
@@ -107,7 +109,40 @@ def own_parameters(
     }
 
 
-def _parameters(key: object, section: object) -> dict[str, Any]:
-    if not isinstance(section, dict) or list(section) != ["ros__parameters"]:
-        raise InputError(f"the settings of {key} belong under a line 'ros__parameters:'")
-    return as_mapping(section["ros__parameters"] or {}, f"{key}/ros__parameters")
+def _flattened(sections: dict[Any, Any], above: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield each node's whole name and its parameters. ROS lets a name be split over levels."""
+    for key, section in sections.items():
+        name = f"{above}/{str(key).strip('/')}"
+        if isinstance(section, dict) and list(section) == ["ros__parameters"]:
+            yield name, as_mapping(section["ros__parameters"] or {}, f"{key}/ros__parameters")
+        elif isinstance(section, dict) and name.count("/") < _DEEPEST and section:
+            yield from _flattened(section, name)
+        else:
+            raise InputError(
+                f"{name[1:]} belongs under a node's name and a line 'ros__parameters:'"
+            )
+
+
+def _for_one_robot(
+    sections: dict[str, dict[str, Any]], namespace: str | None
+) -> list[tuple[str, dict[str, Any]]]:
+    places = {name: name.rpartition("/")[::2] for name in sections}
+    refuse_unknown("node", [node for _, node in places.values()], [*Config().nodes(), *_EVERY_NODE])
+    if namespace is None:
+        if len(robots := {place for place, _ in places.values() if place and "*" not in place}) > 1:
+            raise InputError(f"it has several robots, {', '.join(sorted(robots))}; keep one")
+        return [(node, sections[name]) for name, (_, node) in places.items()]
+    reached = [name for name, (_, node) in places.items() if _reaches(name, namespace, node)]
+    for name, (_, node) in places.items():
+        if node not in [places[other][1] for other in reached]:
+            raise InputError(
+                f"ROS would ignore {name} in the namespace /{namespace}: write /**/{node}"
+            )
+    return [(places[name][1], sections[name]) for name in reached]
+
+
+def _reaches(name: str, namespace: str, node: str) -> bool:
+    wildcards = {"**": r"(/\w+)*", "*": r"/\w+"}
+    pattern = "".join(wildcards.get(part, f"/{re.escape(part)}") for part in name[1:].split("/"))
+    whole = "/".join(["", *filter(None, namespace.split("/")), node.replace("*", "any")])
+    return re.fullmatch(pattern, whole) is not None

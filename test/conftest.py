@@ -50,3 +50,13 @@ def ros(tmp_path, monkeypatch):
     graph = RosGraph(tmp_path)
     yield graph
     graph.close()
+
+
+@pytest.fixture(scope="session")
+def errand(tmp_path_factory):
+    """The folder that `sitpaa simulate` writes: a bag, ranges, labels and settings."""
+    from sitpaa_ros.cli.main import main
+
+    folder = tmp_path_factory.mktemp("errand")
+    assert main(["simulate", "errand", "--out", str(folder)]) == 0
+    return folder

@@ -14,6 +14,7 @@ from rclpy.signals import SignalHandlerOptions
 class RosGraph:
     def __init__(self, folder):
         self.namespace = f"/test_{uuid.uuid4().hex[:8]}"
+        self.program = ["-m", "sitpaa_ros.nodes.run"]
         self._folder = folder
         self._logs = {}
         self._context = rclpy.Context()
@@ -29,7 +30,7 @@ class RosGraph:
             yaml.safe_dump({"/**": {"ros__parameters": parameters or {"use_sim_time": False}}})
         )
         arguments = ["--ros-args", "-r", f"__ns:={self.namespace}", "--params-file", str(file)]
-        return self.run([sys.executable, "-m", "sitpaa_ros.nodes.run", *nodes, *arguments])
+        return self.run([sys.executable, *self.program, *nodes, *arguments])
 
     def run(self, command):
         log = self._folder / f"{len(self._logs)}.log"

@@ -132,7 +132,8 @@ class Follower:
 
     def _situation(self, fault: Reason | None) -> Situation:
         person, place, settings = self.inputs.person, self.inputs.robot[:2], self.settings
-        if fault or self._gate.mode is not Mode.PARKED:
+        down = self.inputs.postures.restriction() is not None
+        if fault or down or self._gate.mode is not Mode.PARKED:
             self._creep = None
         if fault:
             return Situation(person.t, fault=True)
@@ -142,8 +143,7 @@ class Follower:
         return Situation(
             person.t,
             person.position,
-            halt=(person.state == LegState.SIT_STAND and nearby)
-            or self.inputs.postures.restriction() is not None,
+            halt=down or (person.state == LegState.SIT_STAND and nearby),
             walking=person.state == LegState.WALKING
             and person.probabilities[LegState.WALKING] >= settings.min_confidence,
             crept_away=self._creep.crept_away(person, place, settings.creep_distance)

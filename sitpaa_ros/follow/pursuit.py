@@ -19,6 +19,7 @@ _ARRIVAL_DISTANCE, _ARRIVAL_ANGLE = 0.06, 0.15  # m, rad
 _COMING_BACK = 0.25  # m/s towards the robot
 _OBSTACLE_MARGIN = 0.15  # m
 _SCAN_SHORTFALL, _SPOT_SHORTFALL = 0.1, 0.25  # m; both see the near side of the body
+_SOMETHING_BETWEEN = 0.5  # m by which another sensor reads nearer than UWB
 _ROUND_AGE = 0.25  # s; ranges older than this are late
 _STALL_TIME = 2.0  # s
 
@@ -61,7 +62,8 @@ class Pursuit:
         command.step(min(speed, safe_speed(self._room - 0.05, settings)), turn_rate, dt, settings)
         command.limit(safe_speed(self._room, settings))
         if speed == 0 and allowed > 0:
-            self.hindrance = self.hindrance or Reason.AT_DISTANCE
+            nearer = math.dist(place, person.position) - distance > _SOMETHING_BETWEEN
+            self.hindrance = self.hindrance or (Reason.OBSTACLE if nearer else Reason.AT_DISTANCE)
         stalled = self._stalled(person.t, robot, walking)
         self.arrived = (command.v == 0 and there and abs(command.w) < 0.1 and aligned) or stalled
 

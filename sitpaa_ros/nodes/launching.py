@@ -11,6 +11,7 @@ from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from sitpaa_ros.config import load_config
 from sitpaa_ros.nodes.network import loopback_only
 
 CONFIG = Path(get_package_share_directory("sitpaa_ros"), "config")
@@ -27,7 +28,7 @@ def switch(name: str, default: bool, description: str) -> DeclareLaunchArgument:
 
 def standard_arguments(
     params_file: str = "sitpaa.yaml", *, namespace: str = "", use_sim_time: bool = False
-) -> list[DeclareLaunchArgument]:
+) -> list[Action]:
     """`params_file` is the default, in the package's `config` folder."""
     return [
         DeclareLaunchArgument("namespace", default_value=namespace, description="Of every node."),
@@ -38,7 +39,14 @@ def standard_arguments(
         switch("use_sim_time", use_sim_time, "Take the time from /clock."),
         switch("use_respawn", False, "Restart a node that dies. A follower restarts disabled."),
         switch("visualize", False, "Start RViz."),
+        OpaqueFunction(function=_check_settings),
     ]
+
+
+def _check_settings(context: LaunchContext) -> None:
+    """ROS would pass over a misspelt node without a word, and with it a speed limit."""
+    given = context.launch_configurations
+    load_config(Path(given["params_file"]), given["namespace"].strip("/"))
 
 
 def node(name: str, *, when: str | None = None, **parameters: Any) -> Node:

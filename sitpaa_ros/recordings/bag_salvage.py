@@ -15,6 +15,7 @@ from lz4 import frame as lz4_frame
 from rosbags.rosbag2.storage_mcap import zstd  # type: ignore[attr-defined]  # by Python version
 
 from sitpaa_ros.recordings.files import read_head
+from sitpaa_ros.recordings.sqlite_pages import leaf_rows
 
 Stored = tuple[str, str, int, bytes]  # topic, type, nanoseconds, serialised message
 MCAP_MAGIC = b"\x89MCAP0\r\n"
@@ -35,12 +36,13 @@ def _from_sqlite(path: Path, scratch: Path) -> Iterator[Stored]:
         Path(f"{copy}{suffix}").unlink(missing_ok=True)
         with suppress(FileNotFoundError):
             shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
+    topics = {}
     with closing(sqlite3.connect(copy)) as database, suppress(sqlite3.DatabaseError):
         database.execute("PRAGMA writable_schema = ON")  # opens a file that lacks its last pages
         topics = {row[0]: row[1:] for row in database.execute("SELECT id, name, type FROM topics")}
-        rows = database.execute("SELECT topic_id, timestamp, data FROM messages ORDER BY id")
-        for topic, nanoseconds, data in rows:
-            if topic in topics and isinstance(nanoseconds, int) and isinstance(data, bytes):
+    for row in leaf_rows(copy):
+        match row:
+            case [0, int(topic), int(nanoseconds), bytes(data)] if topic in topics:
                 yield *topics[topic], nanoseconds, data
 
 

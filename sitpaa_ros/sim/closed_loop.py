@@ -44,6 +44,7 @@ class Log:
     odometry: list[Pose] = field(default_factory=list)
     people: list[Person] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
+    sent: list[tuple[float, float]] = field(default_factory=list)  # v and w, at every step
 
 
 def enabled_follower(settings: FollowerSettings) -> Follower:
@@ -79,6 +80,7 @@ def run(
             controller.add_person(now, log.people[-1])
         command = controller.step(now)
         base.command(command.v, command.w)
+        log.sent.append((command.v, command.w))
         if phase == _LATENCY:
             log.commands.append(command)
     return log

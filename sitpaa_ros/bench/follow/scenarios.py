@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import zlib
 from pathlib import Path
 
 import numpy as np
 
+from sitpaa_ros.body import Motion
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.recordings.mocap import read_motion
 from sitpaa_ros.sim.people import Actor, Build
@@ -80,3 +82,38 @@ def recorded(path: Path, errors: UwbErrors) -> Scenario:
     seed = zlib.crc32(path.stem.encode())
     motion = read_motion(path).placed(Pose(yaw=np.random.default_rng(seed).uniform(0, 2 * np.pi)))
     return Scenario(motion.placed(Pose(1.2, 0.0)), errors, seed=seed)
+
+
+def eventful(seed: int) -> Scenario:
+    """With the radar: a bystander crosses, and the person may sit and may fall."""
+    actor = _actor(seed)
+    rng, speed = actor.rng, actor.rng.uniform(0.4, 0.6)
+    actor.walk_to(_route(actor, 2, (2.5, 3.5)), speed)
+    crossing_time = rng.uniform(4.0, actor.elapsed - 2.0)
+    if rng.random() < 0.25:
+        actor.sit_down()
+        actor.stay_seated(2.5)
+        actor.stand_up()
+    actor.walk_to(_route(actor, 1, (2.5, 3.5)), speed)
+    if rng.random() < 0.5:
+        actor.cut(rng.uniform(1.8, 2.8))
+        actor.fall()
+        actor.lie(1.0)
+    person = actor.motion()
+    errors = UwbErrors(shadows=0.02)
+    return Scenario(
+        person, errors, seed=seed, bystanders=[_crossing(person, crossing_time, rng)], radar=True
+    )
+
+
+def _crossing(person: Motion, t: float, rng: np.random.Generator) -> Motion:
+    """Someone who crosses the person's path at `t`, just behind them or ahead of them."""
+    before, now = person.at(np.array([t - 1.0, t]))[:, 0, :2]
+    heading = math.atan2(*(now - before)[::-1])
+    place = now + rng.choice([-0.55, -0.55, 0.9]) * direction(heading)
+    across = heading + rng.choice([-1, 1]) * np.pi / 2 + rng.normal(0, 0.2)
+    speed = rng.uniform(0.8, 1.3)
+    other = Actor(Build.random(rng), rng, Pose(*(place - 3.0 * direction(across)), across))
+    other.stand(max(t - 3.0 / speed - 0.5, 0.1))
+    other.walk_to([place + 4.0 * direction(across)], speed)
+    return other.motion()

@@ -66,22 +66,22 @@ class Module:
         since = time.monotonic() - _WINDOW
         return sorted(name for name, t in self._last_heard.items() if t > since)
 
-    def fault(self) -> str | None:
+    def fault(self, *, ids_needed: bool = True) -> str | None:
         """Return one line that names the port and says what to do, or None if all is well."""
         cause = self.port.fault or self._protocol.fault
         if not cause and time.monotonic() - self._opened > _WINDOW:
-            cause = self._fault_in_the_ranges()
+            cause = self._fault_in_the_ranges(ids_needed)
         return cause and f"{self.port.path}: {cause}"
 
-    def _fault_in_the_ranges(self) -> str | None:
+    def _fault_in_the_ranges(self, ids_needed: bool) -> str | None:
         settings, ids = self._settings, self.ids()
         if not ids:
             return f"no ranges from a {settings.module} module; {self._protocol.silence_advice}"
         heard = ", ".join(ids)
-        if not settings.left_id:
+        if ids_needed and not settings.left_id:
             return f"set left_id and right_id; this module hears {heard}"
         for name, wanted in (("left_id", settings.left_id), ("right_id", settings.right_id)):
-            if int(wanted, 16) not in (int(other, 16) for other in ids):
+            if wanted and int(wanted, 16) not in (int(other, 16) for other in ids):
                 return f"{name} {wanted} does not answer; switch it on, or use one of {heard}"
         if (rate := self.rate()) < 3.0 and time.monotonic() - self._opened > 2 * _WINDOW:
             return f"only {rate:.1f} rounds per second; set the module to {settings.rate:g}"

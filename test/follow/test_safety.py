@@ -1,0 +1,297 @@
+"""The safety requirements of docs/safety.md, by their numbers. Those of the nodes are in graph/."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+from follow_rig import Rig, empty_scan, still
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sitpaa_ros.errors import InputError
+from sitpaa_ros.follow.follower import Follower
+from sitpaa_ros.follow.gate import Mode
+from sitpaa_ros.follow.reasons import Reason
+from sitpaa_ros.follow.settings import FollowerSettings
+from sitpaa_ros.follow.sighting import Sighting
+from sitpaa_ros.geometry import Pose
+from sitpaa_ros.legs.person import LegState
+from sitpaa_ros.posture import Posture
+
+LIMITS = FollowerSettings()
+
+
+def test_01_it_starts_disabled():
+    commands = Rig(enabled=False).walk(5)
+    assert still(commands)
+    assert {command.reason for command in commands} == {Reason.DISABLED}
+
+
+@pytest.mark.parametrize(
+    ("silent", "required", "reason"),
+    [
+        ("odom", {}, Reason.STALE_ODOMETRY),
+        ("legs", {}, Reason.STALE_LEG_STATE),
+        ("scan", {"require_scan": True}, Reason.NO_SCAN),
+        ("radar", {"require_radar": True}, Reason.NO_RADAR),
+    ],
+)
+def test_02_it_refuses_to_enable_without_an_input(silent, required, reason):
+    rig = Rig(enabled=False, **required)
+    rig.silent = {silent}
+    rig.walk(1)
+    assert rig.follower.enable(rig.t) is reason
+    rig.silent = set()
+    assert {command.mode for command in rig.walk()} == {Mode.DISABLED}
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_03_disable_wins_from_every_state(mode):
+    rig = Rig().driving()
+    state = {Mode.HOLDING: 0, Mode.PARKED: LegState.SIT_STAND, Mode.APPROACHING: LegState.STOPPED}
+    if mode is Mode.DISABLED:
+        rig.follower.disable()
+    rig.run(state.get(mode, LegState.WALKING), 9.0 if mode is Mode.PARKED else 0.4)
+    assert rig.command.mode is mode
+    rig.follower.disable()
+    assert still([rig.follower.step(rig.t), *rig.walk()])
+
+
+def test_04_an_emergency_stop_needs_its_release_and_a_new_enable():
+    rig = Rig().driving()
+    rig.follower.set_emergency_stop(True)
+    assert rig.follower.enable(rig.t) is Reason.EMERGENCY_STOP
+    rig.follower.set_emergency_stop(False)
+    assert still(rig.walk())
+    assert rig.follower.enable(rig.t) is None
+    rig.driving()
+
+
+def test_04_a_fall_needs_an_acknowledgement_and_a_new_enable():
+    rig = Rig().driving()
+    rig.radar = lambda: [rig.spot(fall=True, posture=Posture.LYING)]
+    assert still(rig.walk(0.1))
+    rig.radar = lambda: [rig.spot()]
+    assert still(rig.walk())
+    assert rig.follower.enable(rig.t) is Reason.FALL
+    rig.follower.alarm.acknowledge()
+    assert still(rig.walk())
+    assert rig.follower.enable(rig.t) is None
+    rig.driving()
+
+
+@pytest.mark.parametrize(
+    ("silent", "limit", "reason"),
+    [
+        ("odom", LIMITS.odom_timeout, Reason.STALE_ODOMETRY),
+        ("legs", LIMITS.leg_state_timeout, Reason.STALE_LEG_STATE),
+        ("scan", LIMITS.scan_timeout, Reason.STALE_SCAN),
+    ],
+)
+def test_08_each_input_has_an_age_limit_and_walking_resumes_it(silent, limit, reason):
+    rig = Rig()
+    rig.scan = empty_scan
+    rig.driving().silent = {silent}
+    rig.walk(limit + 0.1)
+    assert rig.command == (Mode.HOLDING, reason, 0, 0)
+    rig.silent = set()
+    assert still(rig.run(LegState.STOPPED, 3))
+    rig.driving()
+
+
+def test_09_never_heard_is_stale_at_time_zero():
+    follower = Follower(LIMITS)
+    assert follower.enable(0.0) is Reason.NO_ODOMETRY
+    follower.add_odometry(0.0, 0.0, Pose())
+    assert follower.enable(0.0) is Reason.NO_LEG_STATE
+
+
+def test_10_age_counts_from_the_measurement():
+    rig = Rig().driving()
+    assert rig.walk(0.1, age=0.6)[0].reason is Reason.STALE_LEG_STATE
+
+
+@pytest.mark.parametrize("offset", [None, -0.6, -120.0, 0.5, 120.0, math.nan])
+def test_11_repeated_old_and_future_stamps_keep_nothing_moving(offset):
+    rig = Rig().driving()
+    last = rig.t
+    commands = [
+        rig.walk(0.1, t=last if offset is None else rig.t + 0.1 + offset)[0] for _ in range(20)
+    ]
+    assert still(commands[6:])
+    if offset and abs(offset) > 100:
+        assert rig.command.reason is Reason.CLOCK_MISMATCH
+    rig.driving()
+
+
+@pytest.mark.parametrize("bad", [math.nan, math.inf, -math.inf])
+@pytest.mark.parametrize("field", ["position", "velocity", "covariance", "probabilities", "age"])
+def test_12_a_bad_number_in_the_leg_state_stops_it_until_that_passes(field, bad):
+    rig = Rig().driving()
+    person = rig.follower.inputs.person._replace(t=rig.t + 0.01)
+    value = getattr(person, field)
+    spoilt = (bad, *value[1:]) if isinstance(value, tuple) else bad
+    rig.follower.add_person(rig.t, person._replace(**{field: spoilt}))
+    assert still([rig.follower.step(rig.t)])
+    rig.driving()
+
+
+@pytest.mark.parametrize("bad", [math.nan, math.inf])
+def test_12_a_bad_number_in_other_inputs_never_reaches_the_command(bad):
+    rig = Rig()
+    rig.radar = lambda: [rig.spot(), Sighting(2, (bad, 0.0))]
+    rig.scan = lambda: np.where(np.arange(360) % 2, bad, np.inf)
+    rig.follower.add_odometry(rig.t, rig.t + 0.01, Pose(bad, 0, 0))
+    assert all(math.isfinite(command.v + command.w) for command in rig.driving().walk())
+
+
+def test_12_a_person_at_the_robots_origin_gives_no_speed():
+    rig = Rig()
+    rig.place = (0.0, 0.0)
+    assert all(command.v == 0 and math.isfinite(command.w) for command in rig.walk(3, (0, 0)))
+
+
+@pytest.mark.parametrize("frame", ["", "map"])
+def test_13_another_frame_stops_it(frame):
+    rig = Rig().driving()
+    rig.follower.add_person(rig.t, rig.follower.inputs.person._replace(t=rig.t + 0.01), frame)
+    assert rig.follower.step(rig.t) == (Mode.HOLDING, Reason.FRAME_MISMATCH, 0, 0)
+
+
+def test_14_after_a_backward_jump_the_second_pass_is_like_the_first():
+    rig, passes = Rig(), []
+    for _ in range(3):
+        rig.t, rig.robot, rig.place = 5.0, Pose(), (2.5, 0.0)
+        assert still([rig.follower.step(rig.t)])
+        passes.append(rig.run(LegState.STOPPED, 1) + rig.walk(4, (0.5, 0.2)))
+    assert passes[0] == passes[1] == passes[2]
+    assert not still(passes[0])
+
+
+@pytest.mark.parametrize("state", [*LegState, 5, 255])
+def test_15_only_walking_starts_it(state):
+    assert still(Rig().run(state, 1.3, (0.6, 0.0))) == (state != LegState.WALKING)
+
+
+def test_15_an_unsure_walk_does_not_start_it():
+    assert still(Rig().walk(1.3, probabilities=(0, 0.3, 0.4, 0.3, 0)))
+
+
+@pytest.mark.parametrize(("seen", "heard"), list(itertools.product([None, *Posture, 9], repeat=2)))
+def test_16_the_most_restrictive_sensor_wins(seen, heard):
+    rig = Rig()
+    rig.radar = None if seen is None else lambda: [rig.spot(posture=seen)]
+    rig.sound = None if heard is None else lambda: Sighting(posture=heard)
+    allowed = {None, Posture.UNKNOWN, Posture.STANDING}
+    assert still(rig.walk(3)) == (not {seen, heard} <= allowed)
+
+
+@pytest.mark.parametrize(
+    ("sensor", "report"),
+    [
+        ("radar", {"fall": True}),
+        ("radar", {"fall_suspected": True}),
+        ("radar", {"posture": Posture.SITTING}),
+        ("sound", {"posture": Posture.SITTING}),
+    ],
+)
+def test_17_losing_a_sensor_lifts_no_restriction(sensor, report):
+    rig = Rig().driving()
+    setattr(rig, sensor, lambda: [rig.spot(**report)] if sensor == "radar" else rig.spot(**report))
+    rig.walk(0.1)
+    rig.silent = {sensor}
+    assert still(rig.walk(8))
+    rig.follower.alarm.acknowledge()
+    rig.follower.disable()
+    assert rig.follower.enable(rig.t) is None
+    rig.driving()
+
+
+@pytest.mark.parametrize("report", [{"fall": True}, {"fall_suspected": True}])
+@pytest.mark.parametrize("whose", [1, 2])
+def test_18_anyones_fall_stops_turning_and_driving_at_once(report, whose):
+    rig = Rig()
+    rig.walk(1.2, (0.5, 0.6))
+    assert min(rig.command.v, rig.command.w) > 0.05
+    place = rig.place if whose == 1 else (6.0, -3.0)
+    rig.follower.add_radar(rig.t, rig.t, [rig.spot(id=whose, position=place, **report)])
+    assert still([rig.follower.step(rig.t)])
+
+
+@pytest.mark.parametrize("other", [LegState.UNKNOWN, LegState.STOPPED, LegState.LINGERING])
+@pytest.mark.parametrize("under_way", [False, True])
+def test_19_a_flickering_state_causes_no_stop_and_go(other, under_way):
+    rig = Rig().driving() if under_way else Rig()
+    states = [other, LegState.WALKING] * 7
+    moving = [rig.run(state, 0.1, (0.5, 0.0))[0].v > 0 for state in states]
+    assert set(moving) == {under_way and other != LegState.UNKNOWN}
+
+
+def test_19_it_resumes_slowly_after_a_fault():
+    rig = Rig().driving()
+    rig.run(LegState.UNKNOWN, 0.1)
+    assert still(rig.walk(0.4))
+
+
+def test_20_a_jump_in_position_is_not_followed():
+    rig = Rig().driving()
+    rig.place = (rig.place[0], 2.0)
+    assert rig.walk(0.1)[0] == (Mode.HOLDING, Reason.POSITION_JUMP, 0, 0)
+
+
+def test_20_a_bystander_who_crosses_stops_it_and_is_not_followed():
+    rig = Rig()
+    rig.radar = lambda: [rig.spot(), Sighting(2, (2.2, rig.t - 104.5), Posture.STANDING)]
+    commands = rig.walk(9, (0.45, 0.0))
+    assert Reason.BYSTANDER in [command.reason for command in commands]
+    assert rig.command.v > 0.3
+    assert abs(rig.robot.y) < 0.01
+
+
+MOVES = st.tuples(
+    st.sampled_from([*LegState, *[LegState.WALKING] * 5]),
+    st.sampled_from([0.1, 0.3, 1.0, 3.0]),
+    st.tuples(st.floats(-1.5, 2.0), st.floats(-1.5, 1.5)),
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(MOVES, max_size=12), st.sampled_from([0.2, 0.5, 1.6]))
+def test_21_22_24_27_any_sequence_keeps_the_limits(moves, max_speed):
+    rig = Rig(max_speed=max_speed)
+    for state, seconds, velocity in moves:
+        for _ in range(round(10 * seconds)):
+            before, robot = rig.command, rig.robot
+            (command,) = rig.run(state, 0.1, velocity)
+            room = max(math.dist(rig.place, robot[:2]) - LIMITS.min_distance, 0)
+            assert 0 <= command.v <= max_speed
+            assert abs(command.w) <= LIMITS.max_turn_rate
+            assert command.v - before.v <= 0.1 * LIMITS.max_acceleration + 1e-9
+            assert abs(command.w) - abs(before.w) <= 0.1 * LIMITS.max_turn_acceleration + 1e-9
+            stopping = command.v * LIMITS.reaction_time + command.v**2 / (2 * LIMITS.braking)
+            assert stopping <= room + 1e-9
+            assert command.mode.may_move or still([command])
+            assert command.mode.may_move or command.reason not in (
+                Reason.FOLLOWING,
+                Reason.APPROACHING,
+            )
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"max_speed": -1},
+        {"max_speed": math.nan},
+        {"max_speed": "fast"},
+        {"leg_state_timeout": 2.0},
+        {"min_distance": 1.5},
+        {"robot_radius": 0.6},
+        {"braking": 0.5},
+        {"enable_button": 6},
+        {"base_frame": ""},
+    ],
+)
+def test_25_invalid_settings_are_refused_by_name(wrong):
+    with pytest.raises(InputError, match=next(iter(wrong))):
+        FollowerSettings(**wrong)

@@ -1,0 +1,215 @@
+"""From serial bytes to cmd_vel: the real nodes, as separate processes, over DDS."""
+
+import json
+import os
+import re
+import signal
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("sitpaa_ros.msg", reason="needs ROS 2 and a build: use scripts/test")
+
+from geometry_msgs.msg import PoseStamped
+from nav_msgs.msg import Odometry
+from rclpy.qos import qos_profile_sensor_data
+from sitpaa_ros.msg import FollowerStatus, LegDistances, LegState
+from std_srvs.srv import SetBool
+from visualization_msgs.msg import MarkerArray
+
+from sitpaa_ros.messages import seconds
+from sitpaa_ros.recordings.bag import open_bag
+
+ROOT = Path(__file__).parents[2]
+SHORT = "person: {does: [{stand: 3}, {walk: [[3.5, 0], [4, 1]]}, {stand: 2}]}"
+LAPS = [[4, 0], [4, 4], [0, 4], [0, 0]] * 8
+ENDLESS = f"person: {{speed: 0.45, does: [{{stand: 1}}, {{walk: {LAPS}}}]}}"
+
+
+class Graph:
+    def __init__(self, ros, folder, story, nodes=("uwb_ranging", "leg_state", "follower"), **more):
+        folder.mkdir(exist_ok=True)
+        (folder / "story.yaml").write_text(story)
+        self.ros = ros
+        self.settings = {
+            "scenario": str(folder / "story.yaml"),
+            **{port: str(folder / port) for port in ("port_a", "port_b")},
+            "left_id": "0C25",
+            "right_id": "820C",
+            "enable_follower": True,
+            **more,
+        }
+        self.statuses = ros.listen(FollowerStatus, "follower/status")
+        self.odometry = ros.listen(Odometry, "odom", qos_profile_sensor_data)
+        self.processes = {}
+        for name in *nodes, "simulator":
+            self.start(name)
+
+    def start(self, name):
+        self.processes[name] = self.ros.start(name, **self.settings)
+
+    def wait_for(self, condition):
+        self.odometry.clear()
+        self.statuses.clear()
+        self.ros.wait(lambda: self.odometry and condition(self.odometry[-1].twist.twist.linear.x))
+
+    def wait_until_driving(self):
+        self.wait_for(lambda speed: speed > 0.2)
+
+    def wait_until_stopped(self, *reasons):
+        def said():
+            return not reasons or any(status.reason in reasons for status in self.statuses)
+
+        self.wait_for(lambda speed: speed == 0 and said())
+
+
+def test_26_it_follows_and_the_replay_of_its_bag_decides_the_same(ros, tmp_path, sitpaa):
+    poses, ranges = ros.listen(PoseStamped, "legs/pose"), ros.listen(LegDistances, "legs/distances")
+    nodes = "uwb_ranging", "leg_state", "follower", "recorder"
+    graph = Graph(ros, tmp_path, SHORT, (), record=str(tmp_path / "bag"))
+    for name in reversed(nodes):  # the recorder must hear the first round that leg_state hears
+        graph.start(name)
+        ros.wait(
+            lambda name=name: (name, ros.namespace) in ros.probe.get_node_names_and_namespaces()
+        )
+        ros.spin(1.0)
+    graph.wait_until_driving()
+    ros.wait(
+        lambda: graph.statuses[-1].mode == FollowerStatus.PARKED and poses[-1].pose.position.y > 0.6
+    )
+    ros.spin(1.0)
+    graph.processes["recorder"].terminate()
+    assert graph.processes["recorder"].wait(20) == 0
+
+    robot, person = graph.odometry[-1].pose.pose.position, poses[-1].pose.position
+    assert abs(complex(person.x - 4, person.y - 1)) < 0.5
+    assert 0.8 < abs(complex(person.x - robot.x, person.y - robot.y)) < 2.0
+    assert any(one.left == pytest.approx(1.4, abs=0.2) and not any(one.missing) for one in ranges)
+
+    records = [
+        json.loads(line) for line in sitpaa("replay", tmp_path / "bag", "--jsonl")[1].splitlines()
+    ]
+    legs, commands = (
+        {r["t"]: r for r in records if r["kind"] == kind} for kind in ("legs", "command")
+    )
+    live_legs, live_commands = {}, {}
+    with open_bag(tmp_path / "bag", pytest.fail) as bag:
+        for topic, _, message in bag.messages(["legs/state", "follower/status"]):
+            if topic == "legs/state":
+                live_legs[seconds(message.header.stamp)] = message.state
+            else:
+                live_commands.setdefault(seconds(message.legs_stamp), message)
+    names = "unknown", "stopped", "walking", "lingering", "sit_stand"
+    assert {t: legs[t]["state"] for t in live_legs} == {t: names[s] for t, s in live_legs.items()}
+    enabled = {t: status for t, status in live_commands.items() if status.mode and t in commands}
+    assert len(enabled) > 80
+    for t, status in enabled.items():
+        assert commands[t]["reason"] == status.reason
+        assert commands[t]["v"] == pytest.approx(status.v, abs=0.01)
+
+
+def test_06_10_it_stops_and_recovers_whichever_node_stalls_or_dies(ros, tmp_path):
+    graph = Graph(ros, tmp_path, ENDLESS)
+    for name in "uwb_ranging", "leg_state", "follower":
+        graph.wait_until_driving()
+        graph.processes[name].send_signal(signal.SIGSTOP)
+        graph.wait_until_stopped(*["stale_leg_state"] * (name != "follower"))
+        graph.processes[name].send_signal(signal.SIGCONT)
+        graph.wait_until_driving()
+        graph.processes[name].kill()
+        graph.wait_until_stopped(*["stale_leg_state"] * (name != "follower"))
+        graph.start(name)
+    graph.wait_until_stopped("disabled")
+    ros.wait(lambda: ros.call(SetBool, "follower/enable", data=True).success)
+    graph.wait_for(lambda _: any(status.v or status.w for status in graph.statuses))
+
+
+def test_a_bag_loops_through_the_live_nodes(ros, tmp_path, sitpaa):
+    (tmp_path / "story.yaml").write_text("person: {does: [{stand: 2}, {walk: [2.8, 0]}]}")
+    sitpaa("simulate", tmp_path / "story.yaml", "--out", tmp_path / "run")
+    states, statuses = (
+        ros.listen(LegState, "legs/state"),
+        ros.listen(FollowerStatus, "follower/status"),
+    )
+    ros.start(
+        "leg_state",
+        "follower",
+        "player",
+        bag=str(tmp_path / "run/bag"),
+        loop=True,
+        use_sim_time=True,
+    )
+
+    def passes(messages):
+        times = [seconds(message.header.stamp) for message in messages]
+        starts = [0, *(i for i in range(1, len(times)) if times[i] < times[i - 1] - 1)]
+        return [messages[a:b] for a, b in pairwise(starts)]
+
+    ros.wait(lambda: len(passes(states)) >= 2 and len(passes(statuses)) >= 2)
+    first, second = ([state.state for state in one] for one in passes(states)[:2])
+    assert abs(first.count(LegState.WALKING) - second.count(LegState.WALKING)) <= 3
+    assert all(max(status.v for status in one) > 0.3 for one in passes(statuses)[-2:])
+
+
+def test_the_rviz_file_and_the_reference_match_the_running_graph(ros, tmp_path):
+    radar = {port: str(tmp_path / port) for port in ("command_port", "data_port")}
+    graph = Graph(
+        ros, tmp_path, ENDLESS + "\nscan: true", (), on_robot=True, height=0.7, tilt=-0.1, **radar
+    )
+    nodes = (
+        "uwb_ranging",
+        "leg_state",
+        "follower",
+        "radar_bridge",
+        "radar_posture",
+        "acoustic_posture",
+    )
+    ros.start(*nodes, **graph.settings, sound_source="topic")
+    topics = re.findall(r"Value: ([\w/]+)", (ROOT / "config/sitpaa.rviz").read_text())
+    shown = [ros.listen(MarkerArray, topic, qos_profile_sensor_data) for topic in topics]
+    ros.wait(lambda: all(arrays and len(arrays[-1].markers) > 1 for arrays in shown), timeout=120)
+    for markers in (arrays[-1].markers for arrays in shown):
+        assert len({(marker.ns, marker.id) for marker in markers}) == len(markers)
+        assert all(
+            marker.color.a > 0 and marker.header.frame_id == "odom" for marker in markers[1:]
+        )
+
+    names = ros.probe.get_topic_names_and_types() + ros.probe.get_service_names_and_types()
+    ours = [name.removeprefix(ros.namespace + "/") for name, _ in names if ros.namespace in name]
+    reference = (ROOT / "docs/ros.md").read_text()
+    of_ros = re.compile(r".*_parameter|.*get_type_description")
+    assert [name for name in ours if not of_ros.match(name) and f"`{name}`" not in reference] == []
+
+
+def test_the_demo_shows_its_status_and_leaves_a_picture(ros, tmp_path):
+    (tmp_path / "story.yaml").write_text(SHORT)
+    arguments = "demo", tmp_path / "story.yaml", "--out", tmp_path
+    demo = ros.run([sys.executable, "-X", "importtime", "-m", "sitpaa_ros", *arguments])
+    ros.wait(lambda: demo.poll() is not None, timeout=120)
+    assert demo.returncode == 0, ros.output(demo)
+    assert "legs walking | following the person" in ros.output(demo)
+    assert " torch\n" not in ros.output(demo)
+    assert os.path.getsize(tmp_path / "run.png") > 10_000
+
+
+@pytest.mark.parametrize("name", ["demo", "follow", "replay"])
+def test_a_launch_file_starts_its_nodes(ros, name, tmp_path, errand):
+    pytest.importorskip("launch_ros", reason="ros2 launch has no wheels")
+    settings = tmp_path / "robot.yaml"
+    ports = {"port_a": str(tmp_path / "a"), "port_b": str(tmp_path / "b")}
+    settings.write_text(json.dumps({"/**/uwb_ranging": {"ros__parameters": ports}}))
+    more = {
+        "demo": "scenario:=errand",
+        "follow": f"record:={tmp_path}/bag",
+        "replay": f"bag:={errand}/bag",
+    }
+    arguments = f"namespace:={ros.namespace}", f"params_file:={settings}", more[name]
+    statuses = ros.listen(FollowerStatus, "follower/status")
+    launch = ros.run(["ros2", "launch", "-n", "sitpaa_ros", f"{name}.launch.py", *arguments])
+    wanted = "disabled" if name == "follow" else "following"
+    ros.wait(lambda: sum(status.reason == wanted for status in statuses) > 20)
+    launch.send_signal(signal.SIGINT)
+    assert launch.wait(30) == 0
+    assert "Traceback" not in ros.output(launch)

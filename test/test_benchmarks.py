@@ -1,0 +1,35 @@
+"""Each benchmark runs from end to end, on a few cases."""
+
+import re
+
+
+def test_paper(sitpaa):
+    output = sitpaa("bench", "paper", "--people", 1)[1]
+    assert re.search(r"\| 2 +\| walking +\| 84% +\| 97% +(\| [\d.]+% +){3}\|", output)
+    assert "composite" in output
+
+
+def test_legs(sitpaa, data, tmp_path):
+    data("mocap")
+    output = sitpaa("bench", "legs", "--clips", 8, "--views", 1, "--workers", 1, "--out", tmp_path)[
+        1
+    ]
+    assert output.count("every threshold tuned") == 2
+    assert (tmp_path / "legs_moving.png").stat().st_size > 10_000
+
+
+def test_follow(sitpaa, tmp_path):
+    output = sitpaa(
+        "bench", "follow", "--runs", 1, "--hazards", 1, "--workers", 1, "--out", tmp_path
+    )[1]
+    assert output.count("Nav2's law") >= 6
+    assert (tmp_path / "follow.png").stat().st_size > 10_000
+
+
+def test_fusion(sitpaa):
+    assert "Needless stops" in sitpaa("bench", "fusion", "--runs", 1)[1]
+
+
+def test_a_recorded_person_is_followed(sitpaa, data):
+    output = sitpaa("simulate", data("mocap") / "clips/accad_male1_b1.npz")[1]
+    assert float(re.search(r"drove ([\d.]+) m", output)[1]) > 1.5
