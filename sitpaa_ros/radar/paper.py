@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.radar.judge import Model, Verdict
@@ -15,11 +16,13 @@ CLASSIFIERS = "knn", "forest", "svm"
 WINDOW = 40  # frames
 PERIOD = 0.1  # s; the paper's frame period, to which other rates are brought
 _AROUND, _AFTER = 20, (10, 50)  # frames from the steepest descent
+_SMOOTHING = 9  # frames; the paper's spot is the firmware's, which does not jitter as a cloud does
 _FALL = 2  # the class
 
 
 def fall_features(course: Array, steepest: int | None = None) -> Array:
     """Return peak speed, mean speed afterwards and lowest height, from x, y, z every PERIOD."""
+    course = uniform_filter1d(course, _SMOOTHING, axis=0, mode="nearest")
     steps = np.diff(course, axis=0) / PERIOD
     steepest = int(steps[:, 2].argmin()) if steepest is None else steepest
     speeds = np.linalg.norm(steps, axis=1)

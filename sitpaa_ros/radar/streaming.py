@@ -15,6 +15,8 @@ from sitpaa_ros.radar.spot import Scene, Spot
 STATE_SIZE = 64
 _FALLING = 0.5  # the network's probability at which a fall is suspected
 _BETWEEN = 0.9  # and at which a person is taken to be in none of the postures
+_VANISHED = 0.4  # s unseen
+_LYING = 0.4  # m: the height of a lying person's spot
 _TRACK_DROP = 0.2  # the loss of height that stands in for it without points
 _SUSPICION_TIME = 0.5  # s for which a suspicion outlasts its cause
 
@@ -30,7 +32,9 @@ class StreamingJudge:
         self._suspected = -math.inf
 
     def step(self, scene: Scene, spot: Spot) -> Verdict:
-        fell = self._falls.step(scene, spot)
+        # Points can end before a fall does, and leave the spot in the air above a lying person.
+        vanished = spot.unseen > _VANISHED and bool(self._chances) and self._chances[2] > 0.8
+        fell = self._falls.step(scene, spot._replace(z=min(spot.z, _LYING)) if vanished else spot)
         if spot.ellipsoid is None:
             self._tallest = max(self._tallest, spot.z)
             self._chances = _chances_from_height(spot, self._tallest)

@@ -23,6 +23,7 @@ _POINT_VARIANCE = 0.25**2  # m²
 _EVIDENCE_TIME = 1.0  # s
 _BODY_RADIUS = 0.6  # m
 _LEAP = 0.7  # m
+_SUNK, _FORGETTING = 0.75, 0.15  # of the recent height; m/s at which that is forgotten
 _POOL_SIZE = 128
 _WALKING = 0.45  # m/s
 
@@ -43,6 +44,7 @@ class Track:
         self.visitor: Track | None = None  # someone beside this body on the floor
         self._t = self._upright = t
         self._walking = self._missed = False
+        self._top = 0.0  # m: the height of a few seconds ago
         self._ellipsoid: Ellipsoid | None = None
         self._pool, self._pooled = np.empty((_POOL_SIZE, 4)), 0
         self._variances = 0.1, 0.0, 1.0  # of place, shared, and of speed; the same for x and y
@@ -79,11 +81,15 @@ class Track:
         dt, self._t = t - self._t, t
         self.points = NO_SPOT_POINTS
         self.strength *= math.exp(-dt / _EVIDENCE_TIME)
+        self._top = max(self.z, self._top - _FORGETTING * dt)
+        if sinking := self.z < _SUNK * self._top:
+            self._walking = False  # a fall is quick too, and may end out of sight
         if self.unseen > _COASTING_TIME:
             self.vx = self.vy = 0.0
             self._variances = 0.1, 0.0, 0.3
             return
-        if self.z < LOW or self.unseen > _FRAME_GAP:  # a body does not slide along the floor
+        if self.z < LOW or self.unseen > _FRAME_GAP or (sinking and self._missed):
+            # A body does not slide along the floor.
             slowed = math.exp(-dt / _SLOWING_TIME)
             self.vx, self.vy = slowed * self.vx, slowed * self.vy
         self.x += self.vx * dt

@@ -102,6 +102,17 @@ def test_a_fallen_person_who_fades_has_not_recovered():
     assert person.unseen > 290
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_fall_whose_points_end_on_the_way_down_is_found(seed):
+    actor = walker(seed, (2.0, 0.0), (3.0, 0.0))
+    actor.fall(0.0, 1.0)
+    actor.lie(4)
+    chain = load_chain(WALL, DEFAULT)
+    for shot in filmed(actor.motion(), WALL, actor.rng):
+        people = chain.step(shot.t, shot.frame if shot.joints[1, 2] > 0.3 else Frame())
+    assert [(person.fall, person.posture) for person in people] == [(True, Posture.LYING)]
+
+
 def test_a_helper_does_not_clear_the_alarm():
     def fallen(t):
         return t < 5 and (np.interp(t, (1, 2), (2.0, 2.9)), 0, np.interp(t, (1, 2), (1.6, 0.3)))
@@ -221,9 +232,9 @@ def test_the_papers_features():
     ellipsoid = Ellipsoid(np.array([2.0, 1.0, 1.2]), np.diag(semi_axes**2 / 7.815))
     volume = 4 / 3 * math.pi * semi_axes.prod()
     assert ellipsoid.features(ORIGIN) == pytest.approx([2, 1, 1.2, volume, 0, 0.8, 0.8], rel=0.02)
-    heights = np.interp(np.arange(80), (20, 25), (1.3, 0.3))
+    heights = np.interp(np.arange(80), (20, 30), (1.3, 0.3))
     course = np.column_stack([0.01 * np.arange(80), np.zeros(80), heights])
-    assert fall_features(course) == pytest.approx([2.0, 0.1, 0.3], abs=0.01)
+    assert fall_features(course) == pytest.approx([1.0, 0.1, 0.3], abs=0.04)
 
 
 @pytest.mark.parametrize("tracks", [False, True])

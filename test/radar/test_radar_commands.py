@@ -39,7 +39,7 @@ def folder(tmp_path_factory):
         ("standing", lambda: [actor.walk_to([(x, 0.0)]) for x in (4.5, 1.5, 4.5, 1.5, 3.0)]),
         ("sitting", lambda: (actor.sit_down(0.45), actor.stay_seated(4, 0.02))),
         ("standing", lambda: (actor.stand_up(), actor.linger(4))),
-        ("fall", lambda: actor.fall(1.0, 1.0)),
+        ("fall", lambda: actor.fall(2.4, 1.2)),
         ("lying", lambda: actor.lie(7)),
     ]:
         start = actor.elapsed
@@ -156,7 +156,8 @@ def test_every_model_learns_a_users_recording_and_runs(sitpaa, folder, model):
     pytest.importorskip("torch")
     out, people = folder / f"{model}.onnx", 3 * (model in CLASSIFIERS)
     command = "train", "radar", folder / "fall.bin", "--model", model, "--out", out, "--no-clips"
-    command += "--people", people, "--workers", 1, "--epochs", 5, "--config", folder / "wall.yaml"
+    command += "--people", people, "--workers", 1, "--config", folder / "wall.yaml"
+    command += "--epochs", 25 if model == "streaming" else 4
     assert sitpaa(*command)[0] == 0
     assert "already exists" in sitpaa(*command)[2]
 

@@ -1,7 +1,5 @@
 """The measured figures, as far as they are quick to check."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -37,10 +35,13 @@ def test_the_postures_of_some_recorded_people(data):
         assert np.trace(counts) / counts.sum() > 0.95
 
 
-def test_the_papers_tables_are_complete(data):
+def test_the_papers_tables_are_complete(data, monkeypatch):
     paper = pytest.importorskip("sitpaa_ros.bench.radar.paper")
-    clips = [clip for clip in list_clips(data("mocap")) if "backward fall" in clip.description]
-    clips = [replace(clip, subject=f"person {index % 2}") for index, clip in enumerate(clips[:4])]
+    monkeypatch.setattr(paper, "_WINDOWS", 50)
+    clips = list_clips(data("mocap"))
+    sitters = {clip.subject for clip in clips if "sit down" in clip.description}
+    fallers = sorted({clip.subject for clip in clips if "fall" in clip.description} & sitters)
+    clips = [clip for clip in clips if clip.subject in fallers[:2]][::3]
     text = paper.report(clips, people=2, epochs=1, seed=0, workers=1)
     assert text.count("| projected_lstm") == 6
     assert all(word in text for word in ("svm", "one person out", "AUC", "8 bits", "operations"))

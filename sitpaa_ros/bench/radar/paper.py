@@ -47,7 +47,7 @@ def report(clips: Sequence[Clip], people: int, epochs: int, seed: int, workers: 
     for clip in (clip for clip in clips if clip.subject in chosen):
         rng = seeded(clip.path, seed)
         examples += filmed_examples(clip.subject, staged(read_motion(clip.path), rng), WALL, rng)
-    stride = sum(len(example.t) for example in examples) * 2 // (3 * _WINDOWS) + 1
+    stride = max(len(windows(examples, 2)[1]) * 2 // _WINDOWS, 1)
     of_networks, of_classifiers = (
         _Samples(*windows(examples, stride)),
         _Samples(*descents(examples)),

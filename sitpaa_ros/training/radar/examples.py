@@ -171,11 +171,11 @@ def descents(examples: Iterable[Example]) -> tuple[Array, Array, Array]:
             first = max(index - 20, 0)
             if steps[first : index + 20].argmin() != index - first or not labels[index]:
                 continue
-            before, around = set(labels[first : index + 1]), set(labels[index : index + 20])
-            if "lying" in around and before == {"lying"}:
-                continue
+            fell = "fall" in labels[max(index - 8, 0) : index + 8]
+            if not fell and {"fall", "lying"} & set(labels[first : index + 20]):
+                continue  # too near a fall to be an example of anything else
             inputs.append(fall_features(course[first : index + 51], index - first))
-            fell, sat = around & {"fall", "lying"}, around & {"seated", "sitting"}
+            sat = {"seated", "sitting"} & set(labels[index : index + 20])
             classes.append(LYING if fell else SITTING if sat else STANDING)
             people.append(example.person)
     return np.array(inputs).reshape(-1, 3), np.array(classes), np.array(people)
