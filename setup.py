@@ -24,6 +24,7 @@ setup(
         "numba>=0.55",  # inner loops
         "numpy>=1.21",
         "onnxruntime>=1.15",  # runs the shipped networks
+        "psutil>=5.9",  # the graph's CPU and memory, in the benchmark
         "pyserial>=3.5",
         "pyyaml>=5.4",
         "rosbags>=0.11,<0.12",  # bags without ROS
@@ -40,6 +41,7 @@ setup(
             "import-linter",
             "mypy",
             "ruff",
+            "types-psutil",
             "types-pyserial",
             "types-pyyaml",
             "types-tabulate",

@@ -53,7 +53,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _save(world: World, log: closed_loop.Log, out: Path) -> None:
     person, times = world.scenario.person, [ranges.t for ranges in log.ranges]
-    truth = [STATE_OF_LABEL.get(person.labels[person.frame(t)], LegState.UNKNOWN) for t in times]
+    truth = [
+        STATE_OF_LABEL.get(str(person.labels[person.frame(t)]), LegState.UNKNOWN) for t in times
+    ]
     write_rows(out / "ranges.csv", map(Row, log.ranges, log.odometry, truth))
     _write_labels(person, out / "labels.csv")
     decided = {

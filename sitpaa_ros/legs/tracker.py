@@ -54,7 +54,8 @@ class LegTracker:
             self._filter.predict(dt)
         lost = t - min(self._heard) > _LONGEST_COAST
         if lost and not self._find(ranges, self._shadows_after_gap(ranges), self._ahead()):
-            return self._filter and Track(self._filter, sensor, speed, turn_rate, self._age())
+            coasting = self._filter
+            return Track(coasting, sensor, speed, turn_rate, self._age()) if coasting else None
         for link, measured in enumerate(metres):
             if not math.isnan(measured):
                 self._heard[link % 2] = t

@@ -48,7 +48,7 @@ def scan_of(message: Message) -> Scan:
 
 def sighting_of(message: Message) -> Sighting:
     fields = {name: getattr(message, name) for name in Sighting._fields}
-    return Sighting(**fields | {"position": (message.position.x, message.position.y)})
+    return Sighting(**fields)._replace(position=(message.position.x, message.position.y))
 
 
 def is_driving(odometry: Message) -> bool:

@@ -38,7 +38,9 @@ class Controls:
             )
 
     def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
-        refusal = self._enable() if request.data else self._disable(Reason.DISABLED)
+        refusal = self._enable() if request.data else None
+        if not request.data:
+            self._disable(Reason.DISABLED)
         response.success = refusal is None
         done = "enabled" if request.data else "disabled"
         response.message = f"{refusal.code}: {refusal.value}" if refusal else done

@@ -63,9 +63,7 @@ def run_demo(names: Sequence[str], parameters: Path, namespace: str = NAMESPACE)
     """Run until the story ends, or until Ctrl-C."""
     arguments = ["--ros-args", "-r", f"__ns:={namespace}", "--params-file", str(parameters)]
     with graph([*arguments, "--log-level", "error"]) as running:
-        nodes = {}
-        for name in names:
-            running.add(nodes.setdefault(name, create_node(name)))
+        nodes = {name: running.add(create_node(name)) for name in names}
         simulator = nodes["simulator"]
         assert isinstance(simulator, SimulatorNode)
         spectator, world = Spectator(simulator, postures="radar_posture" in names), simulator.world

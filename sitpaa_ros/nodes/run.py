@@ -38,10 +38,11 @@ class Graph:
         for number in _STOP_SIGNALS:
             signal.signal(number, lambda *_: setattr(self, "_signalled", True))
 
-    def add(self, node: SitpaaNode[Any]) -> None:
+    def add(self, node: SitpaaNode[Any]) -> SitpaaNode[Any]:
         self._cleanup.callback(node.destroy_node)
         self._cleanup.callback(node.stop)
         self._executor.add_node(node)
+        return node
 
     def spin(self, until: Callable[[], bool] = lambda: False) -> None:
         while not self._signalled and not until():

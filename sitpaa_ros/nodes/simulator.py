@@ -33,7 +33,7 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         super().__init__("simulator", SimulatorSettings(), **options)
         settings = self.settings
         self.world = World(load_scenario(settings.scenario), waiting=settings.enable_follower)
-        self._devices = EmulatedDevices(self.world, settings)
+        self.devices = EmulatedDevices(self.world, settings)
         self._desk = DeskSound(self.world) if self.world.scenario.desk else None
         self._sounds = self.create_publisher(Sound, "acoustic/sound", 10)
         self._born = time.monotonic()
@@ -48,7 +48,7 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
             Enabler(self, then=self._start_story)
 
     def stop(self) -> None:
-        self._devices.close()
+        self.devices.close()
 
     def _step(self) -> None:
         self.world.advance(time.monotonic() - self._born)
@@ -57,7 +57,7 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         odometry.pose.pose = pose_message(base.odometry)
         odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = float(base.v), float(base.w)
         self._odometry.publish(odometry)
-        self._devices.poll()
+        self.devices.poll()
 
     def _show(self) -> None:
         if self.world.scenario.scan:

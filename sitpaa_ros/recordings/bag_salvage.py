@@ -43,7 +43,8 @@ def _from_sqlite(path: Path, scratch: Path) -> Iterator[Stored]:
     for row in leaf_rows(copy):
         match row:
             case [0, int(topic), int(nanoseconds), bytes(data)] if topic in topics:
-                yield *topics[topic], nanoseconds, data
+                name, kind = topics[topic]
+                yield name, kind, nanoseconds, data
 
 
 def _from_mcap(path: Path) -> Iterator[Stored]:

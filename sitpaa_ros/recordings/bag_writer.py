@@ -54,7 +54,7 @@ def _message(kind: str, given: dict[str, Any]) -> object:
     return typestore().types[kind](*(_field(spec, given.get(name)) for name, spec in fields))
 
 
-def _field(spec: Any, value: Any) -> object:
+def _field(spec: Any, value: Any) -> Any:
     """Return the value in the form that rosbags needs; None stands for zero or empty."""
     node, detail = spec
     if node == Nodetype.NAME:

@@ -5,22 +5,19 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from sitpaa_ros.config import Config
 from sitpaa_ros.follow.follower import Command, Follower
 from sitpaa_ros.follow.scan import Scan
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.sighting import Sighting
-from sitpaa_ros.geometry import Pose
+from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.legs.person import Person
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.models.legs import leg_estimator
 from sitpaa_ros.sim.radar.mounts import ROBOT
 from sitpaa_ros.sim.world import STEP, World
-
-if TYPE_CHECKING:
-    from sitpaa_ros.sim.bag import BagTap
 
 _STEPS_PER_ROUND = 5  # 10 Hz
 _LATENCY = 2  # steps from a round of ranges to its leg state
@@ -34,6 +31,15 @@ class Controller(Protocol):
     def add_scan(self, now: float, scan: Scan) -> None: ...
     def add_radar(self, now: float, t: float, spots: Sequence[Sighting]) -> None: ...
     def step(self, now: float) -> Command: ...
+
+
+class Tap(Protocol):
+    """Gets every measurement of a run."""
+
+    def odometry(self, t: float, pose: Pose, v: float, w: float) -> None: ...
+    def ranges(self, ranges: Ranges) -> None: ...
+    def scan(self, scan: Scan) -> None: ...
+    def points(self, t: float, points: Array) -> None: ...
 
 
 @dataclass
@@ -57,9 +63,8 @@ def run(
     world: World,
     config: Config,
     new_controller: Callable[[FollowerSettings], Controller] = enabled_follower,
-    tap: BagTap | None = None,
+    tap: Tap | None = None,
 ) -> Log:
-    """The `tap`, if any, gets every measurement."""
     estimator, controller = leg_estimator(config.leg_state), new_controller(config.follower)
     radar = _Radar(world, config, tap) if world.scenario.radar else None
     log, base = Log(), world.base
@@ -86,7 +91,7 @@ def run(
     return log
 
 
-def _measure(world: World, controller: Controller, log: Log, tap: BagTap | None) -> None:
+def _measure(world: World, controller: Controller, log: Log, tap: Tap | None) -> None:
     log.ranges.append(Ranges.of(world.t, world.ranges()))
     log.odometry.append(world.base.odometry)
     if world.scenario.scan:
@@ -98,7 +103,7 @@ def _measure(world: World, controller: Controller, log: Log, tap: BagTap | None)
 
 
 class _Radar:
-    def __init__(self, world: World, config: Config, tap: BagTap | None) -> None:
+    def __init__(self, world: World, config: Config, tap: Tap | None) -> None:
         from sitpaa_ros.models.radar import load_chain  # its compiler is slow to import
 
         self._world, self._tap, self._sensor, self._due = world, tap, world.radar(), 0.0

@@ -12,6 +12,7 @@ from sitpaa_ros.geometry import Array
 from sitpaa_ros.sim.acoustic.desk import ABSENT, Desk
 from sitpaa_ros.sim.pans import PansTag
 from sitpaa_ros.sim.radar.emulator import RadarEmulator
+from sitpaa_ros.sim.radar.mounts import ROBOT
 from sitpaa_ros.sim.settings import SimulatorSettings
 from sitpaa_ros.sim.world import World
 
@@ -28,11 +29,14 @@ class EmulatedDevices:
         self._world, self._open = world, ExitStack()
         ports = Path(settings.port_a), Path(settings.port_b)
         self.tags = [PansTag(port, slot) for port, slot in zip(ports, _SLOTS, strict=True)]
-        self._radar = None
+        for tag in self.tags if settings.already_streaming else []:
+            tag.start_streaming()
+        self.radar = None
         if settings.data_port:
             ports = Path(settings.command_port), Path(settings.data_port)
-            self._radar = RadarEmulator(*ports, world.radar())
-        for device in filter(None, [*self.tags, self._radar]):
+            period = ROBOT.frame_period if settings.already_streaming else None
+            self.radar = RadarEmulator(*ports, world.radar(), streaming_period=period)
+        for device in filter(None, [*self.tags, self.radar]):
             self._open.callback(device.close)
 
     def poll(self) -> None:
@@ -40,8 +44,8 @@ class EmulatedDevices:
         left_a, left_b, right_a, right_b = world.ranges()
         for tag, left, right in zip(self.tags, (left_a, left_b), (right_a, right_b), strict=True):
             tag.poll(world.t, {LEFT_ID: left, RIGHT_ID: right}, moving=bool(world.base.v))
-        if self._radar:
-            self._radar.poll(world.t, list(world.bodies()), world.base.pose)
+        if self.radar:
+            self.radar.poll(world.t, list(world.bodies()), world.base.pose)
 
     def close(self) -> None:
         self._open.close()
@@ -64,7 +68,7 @@ class DeskSound:
     def poll(self) -> Array:
         """Return the band-passed samples since the last call."""
         world, desk = self._world, self._desk
-        desk.show(self._states[world.scenario.person.frame(world.story_time + _LEAD)])
+        desk.show(str(self._states[world.scenario.person.frame(world.story_time + _LEAD)]))
         due = world.t - self._skipped - desk.t
         self._skipped += max(due - _LONGEST_BLOCK, 0.0)
         return desk.sound(min(max(due, 0.0), _LONGEST_BLOCK))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +24,7 @@ class PansTag:
         self.periods = 1, 100  # in superframes: while moving, and at rest
         self.in_shell = self.streaming = False
         self.commands: list[str] = []  # all that it has carried out
+        self.on_report: Callable[[], None] = lambda: None  # called just before each
         self._port, self._slot = PseudoTerminal(path), slot
         self._typed, self._last_return, self._superframe = b"", -math.inf, -1_000_000
         self._rng = np.random.default_rng(0)
@@ -40,6 +41,10 @@ class PansTag:
             self._superframe = superframe
             if self.streaming and self.mode.startswith("tn (act"):
                 self._report(ranges)
+
+    def start_streaming(self) -> None:
+        """Be as an earlier run of the driver has left it."""
+        self.in_shell, self.streaming, self.periods = True, True, (1, 1)
 
     def write(self, data: bytes) -> None:
         self._port.write(data)
@@ -91,4 +96,5 @@ class PansTag:
             heard.reverse()  # anchors change places in the line
         anchors = [f",AN{i},{name},0.00,0.00,0.00,{m:.2f}" for i, (name, m) in enumerate(heard)]
         if anchors:
+            self.on_report()
             self.write(f"DIST,{len(heard)}{''.join(anchors)}\r\n".encode())

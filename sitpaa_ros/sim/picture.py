@@ -36,7 +36,8 @@ def draw_from_above(axes: Axes, world: World) -> None:
         label = None if number else "bystander"
         axes.plot(*other.at(times)[:, 0, :2].T, ":", color="#8a929c", label=label)
     colours = [_COLOURS.get(label, _GREY) for label in person.labels[person.frame(times)]]
-    axes.scatter(*person.at(times)[:, 0, :2].T, s=14, c=colours, label="person")
+    x, y = person.at(times)[:, 0, :2].T
+    axes.scatter(x, y, s=14, c=colours, label="person")
     robot = np.array(world.history.robot)[:, :2]
     axes.plot(*robot.T, color=_INK, label="robot")
     axes.add_patch(Circle(tuple(robot[-1]), RADIUS, color=_INK, alpha=0.8))

@@ -13,6 +13,7 @@ class SimulatorSettings(Settings):
     port_b: str = setting("", "Where the right emulated module's port appears.")
     command_port: str = setting("", "Where an emulated radar's command port appears.")
     data_port: str = setting("", "Where its data port appears; empty is no radar.")
+    already_streaming: bool = setting(False, "The devices need no setting up by a driver.")
     enable_stamped_cmd_vel: bool = setting(False, "The base takes TwistStamped instead of Twist.")
     enable_follower: bool = setting(False, "Enable the follower once, and only then start.")
 

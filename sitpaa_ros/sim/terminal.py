@@ -33,6 +33,9 @@ class PseudoTerminal:
                 data = data[os.write(self._device_end, data) :]
 
     def close(self) -> None:
+        if self._device_end < 0:
+            return
         self.path.unlink(missing_ok=True)
         os.close(self._device_end)
         os.close(self._host_end)
+        self._device_end = -1

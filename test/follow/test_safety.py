@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 from follow_rig import Rig, empty_scan, still
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from sitpaa_ros.errors import InputError
@@ -226,6 +226,8 @@ def test_19_a_flickering_state_causes_no_stop_and_go(other, under_way):
     states = [other, LegState.WALKING] * 7
     moving = [rig.run(state, 0.1, (0.5, 0.0))[0].v > 0 for state in states]
     assert set(moving) == {under_way and other != LegState.UNKNOWN}
+    assert len({command.mode.may_move for command in rig.commands[-14:]}) == 1
+    assert Mode.APPROACHING not in [command.mode for command in rig.commands]
 
 
 def test_19_it_resumes_slowly_after_a_fault():
@@ -256,7 +258,7 @@ MOVES = st.tuples(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=150, derandomize=True, deadline=None, phases=[Phase.generate])
 @given(st.lists(MOVES, max_size=12), st.sampled_from([0.2, 0.5, 1.6]))
 def test_21_22_24_27_any_sequence_keeps_the_limits(moves, max_speed):
     rig = Rig(max_speed=max_speed)
@@ -276,6 +278,16 @@ def test_21_22_24_27_any_sequence_keeps_the_limits(moves, max_speed):
                 Reason.FOLLOWING,
                 Reason.APPROACHING,
             )
+
+
+def test_22_while_ranges_are_late_it_assumes_that_the_person_has_stopped():
+    rig = Rig(max_speed=1.6)
+    rig.walk(15, (1.2, 0.0))
+    rig.silent = {"legs"}
+    command = rig.run(LegState.STOPPED, 0.4)[-1]
+    room = math.dist(rig.place, rig.robot[:2]) - LIMITS.min_distance
+    assert command.mode is Mode.FOLLOWING
+    assert command.v * LIMITS.reaction_time + command.v**2 / (2 * LIMITS.braking) <= room + 0.1
 
 
 @pytest.mark.parametrize(

@@ -29,8 +29,7 @@ class Bench:
 
     def stream(self):
         for tag in self.tags:
-            tag.in_shell = tag.streaming = True
-            tag.periods = 1, 1
+            tag.start_streaming()
 
     def drive(self, **settings):
         ids = {"left_id": "0C25", "right_id": "820C"}

@@ -46,7 +46,7 @@ def outcome(config: Config, seed: int) -> Outcome:
 
     labels = scenario.person.labels[scenario.person.frame(times)]
     sent = np.array(log.sent)[: len(times)]
-    stopped = ~sent.any(axis=1)
+    stopped = np.count_nonzero(sent, axis=1) == 0
     fall = np.flatnonzero(labels == "fall")
     clear = (labels == "walking") & (apart[1:].min(axis=0, initial=math.inf) > _CLEAR)
     behind = apart[0] > config.follower.desired_distance + _WANTS_TO_DRIVE

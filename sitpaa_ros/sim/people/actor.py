@@ -41,7 +41,7 @@ class Actor:
 
     @property
     def pose(self) -> Pose:
-        return Pose(*map(float, self._last[PLACE]), float(self._last[HEADING]))
+        return Pose(*self._last[PLACE].tolist())._replace(yaw=float(self._last[HEADING]))
 
     @property
     def elapsed(self) -> float:
@@ -71,7 +71,7 @@ class Actor:
 
     def walk_to(
         self,
-        waypoints: Sequence[Sequence[float]] | Array,
+        waypoints: Sequence[Sequence[float] | Array] | Array,
         speed: float | None = None,
         *,
         face_ahead: bool = True,
@@ -82,7 +82,7 @@ class Actor:
 
         `last_turn` is made during the last steps, as in front of a seat.
         """
-        route = np.vstack([self._last[PLACE], waypoints])
+        route = np.vstack([self._last[PLACE], np.asarray(waypoints)])
         ramps = self.rng.uniform(0.5, 1.1), stopping_time or self.rng.uniform(0.5, 1.1)
         places = paced_path(route, speed or self.build.speed, *ramps)
         headings = np.full(len(places), self._last[HEADING])

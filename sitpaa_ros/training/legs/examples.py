@@ -63,7 +63,9 @@ def simulated_examples(seed: Sequence[int], clips: Sequence[Path]) -> list[Examp
     """Watch one procedural person, or one of the recorded clips, with random equipment."""
     rng = np.random.default_rng(seed)
     recorded = bool(clips) and rng.random() < _RECORDED_SHARE
-    source = _read_motion(clips[rng.integers(len(clips))]) if recorded else daily_life(rng, 30.0)
+    source = (
+        _read_motion(clips[int(rng.integers(len(clips)))]) if recorded else daily_life(rng, 30.0)
+    )
     motion = _varied(source, rng)
 
     period = 1 / rng.choice(

@@ -55,7 +55,7 @@ def fit(examples: Sequence[Example], epochs: int, seed: int) -> LegNetwork:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=batches + 1)
     class_weights = _class_weights(targets)
     for _ in trange(epochs, desc="training", leave=False, disable=None):
-        for batch in torch.randperm(len(examples), device=device).split(batch_size):
+        for batch in torch.split(torch.randperm(len(examples), device=device), batch_size):
             logits, _ = network.logits(features[batch].float())
             optimiser.zero_grad()
             torch.autograd.backward(_loss(logits, targets[batch].long(), class_weights))
