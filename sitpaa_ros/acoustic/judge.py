@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from statistics import fmean
 from typing import NamedTuple
 
 from sitpaa_ros.acoustic import labels
@@ -19,7 +20,9 @@ NO_EMPTY_SCENE = "the paper's method needs an empty_scene: run sitpaa calibrate 
 
 _REVIEW = 0.5  # s between looks at a person who is still
 _HELD = 3.0  # s for which a posture outlasts a movement
-_LEAST_PRESENCE = 0.25  # chance that somebody is seated in reach
+_GONE = labels.NOBODY, labels.FAR
+_SURE = 0.85  # chance, from which one episode alone keeps a posture from being named
+_SURE_ON_AVERAGE = 0.4  # and that which is enough over many episodes
 
 
 class Decision(NamedTuple):
@@ -74,10 +77,8 @@ class Judge:
             self._verdict = Decision(t, Posture.SITTING, distance=distance, reason=CHANGING)
 
     def _judged(self, t: float, episodes: Episodes) -> Decision:
-        presence = self._method.presence.chances(episodes)
-        if presence.pop(labels.SEATED) < _LEAST_PRESENCE:
-            reason = max(presence, key=presence.__getitem__)
-            if reason in (labels.NOBODY, labels.FAR):
+        if reason := self._objection(episodes):
+            if reason in _GONE:
                 self._splitter.forget()
             return Decision(t, reason=reason)
         seated = Decision(t, Posture.SITTING, distance=moving_range(episodes[-1].responses))
@@ -87,3 +88,14 @@ class Judge:
         if chance < self._least_confidence:
             return seated._replace(reason=UNSURE)
         return seated._replace(seated_posture=name, confidence=chance)
+
+    def _objection(self, episodes: Episodes) -> str | None:
+        """Return why no posture should be named, if there is a reason."""
+        chances = [self._method.presence.chances((episode,)) for episode in episodes]
+        for reasons in (_GONE, (labels.NOT_SEATED,)):
+            if sum(chances[-1][reason] for reason in reasons) > _SURE:
+                return max(reasons, key=chances[-1].__getitem__)
+        # One microphone hardly hears an angle, so that takes the evidence of the whole sitting.
+        doubts = {reason: fmean(one[reason] for one in chances) for reason in labels.PRESENCES[1:]}
+        enough = _SURE_ON_AVERAGE + (_SURE - _SURE_ON_AVERAGE) / len(episodes)
+        return max(doubts, key=doubts.__getitem__) if sum(doubts.values()) > enough else None

@@ -63,20 +63,17 @@ def without_background(responses: Array, empty_scene: Array) -> Array:
 
 
 def without_glitches(responses: Array) -> Array:
-    """Repeat the last good chirp in place of those that a click or a lost sample spoilt."""
-    change = power(np.diff(responses, axis=0)).sum(axis=1)
-    if change.max() <= _GLITCH * change.min():
+    """Take out the spikes and steps that a click or a lost sample leaves."""
+    changes = np.diff(responses, axis=0, prepend=responses[:1])
+    sizes = power(changes[1:]).sum(axis=1)
+    if sizes.max() <= _GLITCH * sizes.min():
         return responses
-    around = sliding_window_view(np.pad(change, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
-    sudden = change > _GLITCH * np.sort(around)[:, _NEIGHBOURS]
+    around = sliding_window_view(np.pad(sizes, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
+    sudden = np.append(False, sizes > _GLITCH * np.sort(around)[:, _NEIGHBOURS])
     if not sudden.any():
         return responses
-    return held(responses, ~(np.append(sudden, True) & np.append(True, sudden)))
-
-
-def held(rows: Array, good: Array) -> Array:
-    """Replace each bad row by the good one before it, or at the start by the first good one."""
-    return rows[np.maximum.accumulate(np.where(good, np.arange(len(rows)), good.argmax()))]
+    offsets = np.cumsum(changes * sudden[:, None], axis=0)
+    return responses - offsets + offsets.mean(axis=0)  # which keeps the mean
 
 
 def change_maps(responses: Array) -> Array:

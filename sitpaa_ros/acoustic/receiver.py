@@ -11,7 +11,7 @@ from sitpaa_ros.acoustic.bandpass import BandPass
 from sitpaa_ros.acoustic.chirp import SITPAA_CHIRP, Chirp
 from sitpaa_ros.acoustic.direct_path import Chirps, DirectPathTracker
 from sitpaa_ros.acoustic.faults import DeviceWatch
-from sitpaa_ros.acoustic.profiles import BINS, HOP, held
+from sitpaa_ros.acoustic.profiles import BINS, HOP
 from sitpaa_ros.geometry import Array
 
 
@@ -51,6 +51,7 @@ class Receiver:
         chirps = Chirps(*map(np.concatenate, zip(*self._pending, strict=True)))
         self._pending = []
         self.watch.step(chirps)
-        rows = held(np.vstack([self._last_heard, chirps.responses]), np.append(True, chirps.heard))
+        latest_heard = np.maximum.accumulate(chirps.heard * np.arange(1, HOP + 1))
+        rows = np.vstack([self._last_heard, chirps.responses])[latest_heard]
         self._last_heard = rows[-1]
-        return Hop(float(chirps.t[-1]), rows[1:], self.watch.fault)
+        return Hop(float(chirps.t[-1]), rows, self.watch.fault)

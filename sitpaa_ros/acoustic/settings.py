@@ -9,7 +9,7 @@ from sitpaa_ros.settings import Settings, setting
 class AcousticSettings(Settings):
     method: str = setting(
         "profile",
-        "profile: the whole range profile and its motion. paper: SitPAA's six and nine features.",
+        "profile: whole range profiles, with memory. paper: SitPAA's six and nine features.",
         choices=("profile", "paper"),
     )
     sound_source: str = setting(
@@ -26,7 +26,7 @@ class AcousticSettings(Settings):
         0.1, "The sound card's buffer. Raise it if samples are lost.", unit="s", limits=(0.02, 1.0)
     )
     empty_scene: str = setting(
-        "", "A file from sitpaa calibrate acoustic. The paper's method needs one."
+        "", "A file from sitpaa calibrate acoustic. It helps the default; the paper needs it."
     )
     enrollment: str = setting("", "A file from sitpaa enroll, which adapts the models to a person.")
     acoustic_models: str = setting(

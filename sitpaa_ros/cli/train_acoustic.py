@@ -14,9 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("acoustic_models"), help="a folder; default: %(default)s"
     )
-    parser.add_argument("--people", type=count, default=8000, help="each in a room of their own")
-    parser.add_argument("--epochs", type=count, default=20)
-    parser.add_argument("--meta-steps", type=count, default=200)
+    parser.add_argument("--people", type=count, default=2700, help="each in a room of their own")
+    parser.add_argument("--epochs", type=count, default=50)
+    parser.add_argument("--meta-steps", type=count, default=100)
     add_seeded_work(parser)
     add_force(parser)
 

@@ -93,9 +93,10 @@ class _Search:
 
 def _check_whole(log: str, duration: float) -> None:
     """libsndfile reads a cut file without complaint, and mentions it only in its log."""
-    sizes = re.search(r"^data : (\d+) \(should be (\d+)\)", log, re.MULTILINE)
+    # The second name is that in RF64, the form for long recordings.
+    sizes = re.search(r"^ *(?:data|Riff size) : (\d+) \(should be (\d+)\)", log, re.MULTILINE)
     if sizes and int(sizes[2]) < int(sizes[1]) < _UNKNOWN_SIZES:
         raise InputError(
-            f"cut off at {duration:.2f} s: the header promises {int(sizes[1]):,} bytes of "
-            f"samples, and {int(sizes[2]):,} are there"
+            f"cut off at {duration:.2f} s: the header promises {int(sizes[1]):,} bytes, "
+            f"and {int(sizes[2]):,} are there"
         )

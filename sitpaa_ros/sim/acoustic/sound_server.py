@@ -47,6 +47,8 @@ class SoundServer:
             lines = [f'pcm.{a} {{ type pulse; device "{b}" }}\n' for a, b in _DEVICES.items()]
             (folder / "alsa" / "asoundrc").write_text("".join(lines))
             self.server = self._start_server(folder, speaker_rate)
+            if speaker_rate != RATE:
+                self._hold_rate(speaker_rate)
             self.air = self.start(
                 [sys.executable, "-m", "sitpaa_ros.sim.acoustic.air", state, str(seed)],
                 stdin=subprocess.PIPE,
@@ -100,3 +102,13 @@ class SoundServer:
                 raise InputError("a private PulseAudio server did not start")
             time.sleep(0.05)
         return server
+
+    def _hold_rate(self, rate: int) -> None:
+        """Play silence, as another program might: an idle sink would switch to our rate."""
+        with open("/dev/zero") as silence:
+            command = ["env", "LC_ALL=C", "pacat", "--verbose", "--device=spk", f"--rate={rate}"]
+            player = self.start(command, stdin=silence, stderr=subprocess.PIPE)
+        assert player.stderr
+        for line in player.stderr:
+            if line.startswith(b"Connected to device"):
+                return

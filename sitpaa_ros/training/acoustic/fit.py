@@ -21,7 +21,8 @@ from sitpaa_ros.training.acoustic import networks
 from sitpaa_ros.training.acoustic.examples import Example
 from sitpaa_ros.training.export import export
 
-_BATCH = 384  # labels
+_BATCHES = 100  # in an epoch, as far as
+_BATCH_SIZES = 48, 512  # labels allow
 _UNLABELLED = -100  # what torch's losses ignore
 _TASKS = 8  # people in a step of meta-learning
 _META_RATE = 2e-3
@@ -38,7 +39,7 @@ class Recipe(NamedTuple):
 
 RECIPES = {
     PRESENCE: Recipe(labels.PRESENCES, networks.presence, 0.01, 0.02, 0.03),
-    POSTURE: Recipe(labels.POSTURES, networks.OverEpisodes, 0.06, 0.02, 0.03),
+    POSTURE: Recipe(labels.POSTURES, networks.OverEpisodes, 0.1, 0.05, 0.06),
     ACTION: Recipe(
         (*labels.ACTIONS, labels.OTHER_MOVEMENT), networks.over_range_and_time, 0.15, 0.04, 0.04
     ),
@@ -76,7 +77,8 @@ class Learner:
         self._parameters = [*self._network.parameters(), self._weights]
 
     def train(self, epochs: int) -> None:
-        batches = max(1, self._classes.numel() // _BATCH)
+        size = int(np.clip(self._classes.numel() // _BATCHES, *_BATCH_SIZES))
+        batches = max(1, self._classes.numel() // size)
         optimiser = torch.optim.AdamW(self._parameters, weight_decay=0.05)
         self._network.train()
         for epoch in trange(epochs, desc=self._kind, leave=False, disable=None):

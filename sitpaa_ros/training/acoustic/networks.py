@@ -72,7 +72,7 @@ class OverEpisodes(nn.Module):
     follows the person from posture to posture.
     """
 
-    def __init__(self, shape: torch.Size, width: int = 64) -> None:
+    def __init__(self, shape: torch.Size, width: int = 96) -> None:
         super().__init__()
         _, channels, lags = shape
         self.encoder = OverRange(channels, lags, width)
@@ -94,10 +94,10 @@ def over_range_and_time(shape: torch.Size) -> nn.Module:
     """The default for actions: speeds are the channels of an image of range and time."""
     speeds, ranges, steps = shape
     return nn.Sequential(
-        _convolution(speeds, 24, 3, 1, planar=True),
+        _convolution(speeds, 24, 3, 2, planar=True),
         nn.ReLU(),
         Residual(24, 32, 2, planar=True),
-        Residual(32, 48, 2, planar=True),
+        Residual(32, 48, planar=True),
         Residual(48, 64, 2, planar=True),
         nn.MaxPool2d((1, steps // 8)),
         nn.Flatten(),
