@@ -32,7 +32,7 @@ class Pursuit:
         self.hindrance: Reason | None = None
         self._trail = trail
         self._t = person.t - 0.1
-        self._room = 0.0
+        self._room = self._speed = 0.0  # at the last round
         self._progress = person.t, robot
 
     def step(self, inputs: Inputs, walking: bool, settings: FollowerSettings) -> None:
@@ -61,6 +61,7 @@ class Pursuit:
         # Planning a little under the braking limit keeps noise from striking it.
         command.step(min(speed, safe_speed(self._room - 0.05, settings)), turn_rate, dt, settings)
         command.limit(safe_speed(self._room, settings))
+        self._speed = command.v
         if speed == 0 and allowed > 0:
             nearer = math.dist(place, person.position) - distance > _SOMETHING_BETWEEN
             self.hindrance = self.hindrance or (Reason.OBSTACLE if nearer else Reason.AT_DISTANCE)
@@ -70,7 +71,7 @@ class Pursuit:
     def coast(self, age: float, settings: FollowerSettings) -> None:
         """While ranges are late, assume that the person stopped dead at the last one."""
         if age > _ROUND_AGE:
-            self.command.limit(safe_speed(self._room - self.command.v * age, settings))
+            self.command.limit(safe_speed(self._room - self._speed * age, settings))
 
     def _nearest_distance(self, inputs: Inputs) -> float:
         """A shadow makes UWB read long, so the nearest of all sensors counts."""

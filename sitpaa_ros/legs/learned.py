@@ -14,6 +14,8 @@ from sitpaa_ros.legs.tracker import Track
 
 MEMORY_SHAPE = (2, 1, 128)  # layers, batch, units
 WALKING_PROBABILITY = 0.5  # calling a shuffle a walk moves the robot, so the best guess won't do
+# Training weighs the four states alike; in life, standing still is the commonest by far.
+_ODDS = np.array([1.8, 1.0, 1.2, 1.3])
 _LEAST_PROBABILITY = 0.3
 _WARM_UP = 0.35  # s
 
@@ -34,7 +36,8 @@ class LearnedClassifier:
         elif (features := self._features.step(ranges, track)) is not None:
             probabilities, self._memory = self._network(features[None, None], self._memory)
             if ranges.t >= self._ready_at:
-                self._verdict = decide((0.0, *probabilities.ravel().tolist()))
+                weighted = _ODDS * probabilities.ravel()
+                self._verdict = decide((0.0, *(weighted / weighted.sum()).tolist()))
         return self._verdict
 
 

@@ -26,11 +26,11 @@ class PaperParameters:
     It gives the stop thresholds. `sitpaa bench paper --fit` finds the rest.
     """
 
-    averaging: tuple[int, int, int] = (5, 3, 2)  # of distance, velocity and acceleration
+    averaging: tuple[int, int, int] = (4, 4, 2)  # of distance, velocity and acceleration
     spectrum_length: int = 4
     stop_velocity: float = 0.02
     stop_acceleration: float = 0.004
-    walking_similarity: float = -0.4
+    walking_similarity: float = -0.5
     sit_stand_gradient: float = 0.0031
 
     @property

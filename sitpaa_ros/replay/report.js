@@ -71,7 +71,7 @@ function plot(title, lines) {
 function echoMap(echo) {
   const [pen, x] = chart("Echoes: near at the bottom, darker is louder", [], 140);
   const [low, high] = extent(echo.profile.flat()), width = x(start + (end - start) / echo.t.length) + 1;
-  echo.profile.forEach((profile, i) => profile?.forEach((level, bin) => {
+  echo.profile.forEach((profile, i) => profile.forEach((level, bin) => {
     pen.fillStyle = `hsl(215 60% ${97 - 85 * (level - low) / (high - low || 1)}%)`;
     pen.fillRect(x(echo.t[i]), 140 * (1 - (bin + 1) / profile.length), width, 140 / profile.length + 1);
   }));
@@ -88,7 +88,7 @@ function grouped(times, entriesAt) {
 }
 
 function drawCharts() {
-  const { legs, command, ranges, radar, echo, "radar posture": seen, "acoustic posture": heard } = series;
+  const { legs, command, ranges, radar, echo, profile, "radar posture": seen, "acoustic posture": heard } = series;
   const columns = (from, keys) => Object.fromEntries(keys.map((key) => [key, [from.t, from[key]]]));
   byId("charts").replaceChildren();
   if (legs) timeline("Legs", legs.t, legs.state);
@@ -100,7 +100,7 @@ function drawCharts() {
   if (command) plot("Command, m/s and rad/s", columns(command, ["v", "w"]));
   if (radar) plot("Radar height, m", grouped(radar.t, (i) => radar.spots[i].map((spot) => [`spot ${spot.id % PALETTE.length}`, spot.z])));
   if (echo) plot("First echo, m", columns(echo, ["range"]));
-  if (echo?.profile) echoMap(echo);
+  if (profile) echoMap(profile);
 }
 
 function indexAt(times, t) {
@@ -132,8 +132,8 @@ function drawMap(t) {
   if (!legs) return;
   const now = indexAt(legs.t, t), [x, y, yaw] = [legs.robot_x[now], legs.robot_y[now], legs.robot_yaw[now]];
   legs.t.forEach((_, i) => {
-    disc(legs.robot_x[i], legs.robot_y[i], 0.015, i <= now ? "#1c2430" : "#1c243018");
-    disc(legs.x[i], legs.y[i], 0.02, COLOURS[legs.state[i]] + (i <= now ? "" : "30"));
+    disc(legs.robot_x[i], legs.robot_y[i], 0.015, i <= now ? "#1c2430" : "#1c243040");
+    disc(legs.x[i], legs.y[i], 0.02, COLOURS[legs.state[i]] + (i <= now ? "" : "60"));
   });
   disc(x, y, 0.25, "#1c2430");
   if (x != null) disc(x + 0.16 * Math.cos(yaw), y + 0.16 * Math.sin(yaw), 0.06, "#fff");

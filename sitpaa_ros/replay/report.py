@@ -14,7 +14,7 @@ from sitpaa_ros.replay.records import Record
 
 SIGNATURE = b"<!doctype html><!-- sitpaa replay -->"
 _HERE = Path(__file__).parent
-_MOST_SAMPLES, _MOST_ECHOES, _MOST_EVENTS = 4000, 1200, 1000
+_MOST_SAMPLES, _MOST_PROFILES, _MOST_EVENTS = 4000, 1200, 1000
 
 
 class _Thinned:
@@ -44,9 +44,10 @@ class Chapter:
 
     def add(self, record: Record) -> None:
         kind = record["source"] + " posture" if record["kind"] == "posture" else record["kind"]
-        if kind not in self._series:
-            self._series[kind] = _Thinned(_MOST_ECHOES if kind == "echo" else _MOST_SAMPLES)
-        self._series[kind].add(record)
+        series = "profile" if "profile" in record else kind  # only some echoes have one
+        if series not in self._series:
+            self._series[series] = _Thinned(_MOST_PROFILES if series == "profile" else _MOST_SAMPLES)
+        self._series[series].add(record)
         if kind == "command":
             why = Reason[record["reason"].upper()].value
             self._note_change("follower", None, record["t"], record["mode"], why)

@@ -51,5 +51,5 @@ class Summary:
         if self._kinds["command"]:
             yield f"top speed commanded: {self._top_speed:.2f} m/s"
         if self._kinds["radar"]:
-            times = ", ".join(f"{t:.1f} s" for t in self._falls[:_MOST_LISTED])
-            yield f"falls: {len(self._falls)}" + (f", at {times}" if times else "")
+            times = ", ".join(f"{t - self._first:.1f} s" for t in self._falls[:_MOST_LISTED])
+            yield f"falls: {len(self._falls)}" + (f", at {times} from the start" if times else "")

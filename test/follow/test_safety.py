@@ -280,6 +280,15 @@ def test_21_22_24_27_any_sequence_keeps_the_limits(moves, max_speed):
             )
 
 
+def test_22_it_brakes_at_once_when_the_person_proves_nearer():
+    rig = Rig(max_speed=1.6)
+    rig.walk(15, (1.2, 0.0))
+    rig.place = (rig.place[0] - 0.55, 0.0)
+    (command,) = rig.walk(0.1, (0.0, 0.0))
+    assert command.mode is Mode.FOLLOWING
+    assert command.v < 0.5
+
+
 def test_22_while_ranges_are_late_it_assumes_that_the_person_has_stopped():
     rig = Rig(max_speed=1.6)
     rig.walk(15, (1.2, 0.0))
