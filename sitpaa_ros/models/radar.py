@@ -25,7 +25,8 @@ def load_monitor(settings: RadarPostureSettings) -> PostureMonitor:
     if settings.method == "paper":
         models = _load(settings.posture_model, ELLIPSOIDS), _load(settings.fall_model, FALLS)
         return PostureMonitor(partial(PaperJudge, *models), least)
-    return PostureMonitor(partial(StreamingJudge, _load(settings.posture_model, STREAMING)), least)
+    network = _load(settings.posture_model, STREAMING)
+    return PostureMonitor(partial(StreamingJudge, network, settings.fall_suspicion), least)
 
 
 def _load(path: str, kind: str) -> Network:

@@ -83,3 +83,8 @@ class RadarPostureSettings(Settings):
     posture_confidence: float = setting(
         0.5, "A posture that is less likely than this is unknown", limits=(0.0, 1.0)
     )
+    fall_suspicion: float = setting(
+        0.4,
+        "A fall that is this likely is suspected; higher is later, with fewer needless stops",
+        limits=(0.05, 0.95),
+    )

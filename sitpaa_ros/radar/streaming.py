@@ -13,17 +13,17 @@ from sitpaa_ros.radar.points import LOW
 from sitpaa_ros.radar.spot import Scene, Spot
 
 STATE_SIZE = 64
-_FALLING = 0.5  # the network's probability at which a fall is suspected
-_BETWEEN = 0.9  # and at which a person is taken to be in none of the postures
+_BETWEEN = 0.98  # the probability at which a person is taken to be in none of the postures
 _VANISHED = 0.4  # s unseen
 _LYING = 0.4  # m: the height of a lying person's spot
-_TRACK_DROP = 0.2  # the loss of height that stands in for it without points
+_TRACK_DROP = 0.2  # the loss of height at which a fall is suspected without points
 _SUSPICION_TIME = 0.5  # s for which a suspicion outlasts its cause
 
 
 class StreamingJudge:
-    def __init__(self, network: Model) -> None:
-        self._network = network
+    def __init__(self, network: Model, suspicion: float) -> None:
+        """`suspicion` is the probability of falling at which a fall is suspected."""
+        self._network, self._suspicion = network, suspicion
         self._state = np.zeros((1, 1, STATE_SIZE), np.float32)
         self._features = SpotFeatures()
         self._falls = FallDetector()
@@ -41,7 +41,7 @@ class StreamingJudge:
             falling = self._falls.drop() > _TRACK_DROP
             doubt = "the firmware's track alone does not show it"
         else:
-            falling = has_news(spot) and self._think(scene, spot) > _FALLING
+            falling = has_news(spot) and self._think(scene, spot) > self._suspicion
             doubt = "in between postures"
         if falling:
             self._suspected = scene.t

@@ -154,9 +154,10 @@ def test_calibration_needs_a_walk(sitpaa, tmp_path):
 @pytest.mark.parametrize("model", ["streaming", *NETWORKS, *CLASSIFIERS])
 def test_every_model_learns_a_users_recording_and_runs(sitpaa, folder, model):
     pytest.importorskip("torch")
-    out, people = folder / f"{model}.onnx", 3 * (model in CLASSIFIERS)
-    command = "train", "radar", folder / "fall.bin", "--model", model, "--out", out, "--no-clips"
-    command += "--people", people, "--workers", 1, "--config", folder / "wall.yaml"
+    out = folder / f"{model}.onnx"
+    recordings = [folder / "fall.bin"] * (5 if model in CLASSIFIERS else 1)  # one fall is too few
+    command = "train", "radar", *recordings, "--model", model, "--out", out, "--people", 0
+    command += "--config", folder / "wall.yaml"
     command += "--epochs", 25 if model == "streaming" else 4
     assert sitpaa(*command)[0] == 0
     assert "already exists" in sitpaa(*command)[2]
@@ -167,6 +168,15 @@ def test_every_model_learns_a_users_recording_and_runs(sitpaa, folder, model):
     postures = [record for record in records if record["kind"] == "posture"]
     assert (postures[50]["posture"], postures[-1]["posture"]) == ("standing", "lying")
     assert postures[-1]["fall"]
+
+
+def test_training_on_simulation_alone(sitpaa, folder):
+    pytest.importorskip("torch")
+    out = folder / "simulated.onnx"
+    options = "--people", 3, "--no-clips", "--workers", 1, "--out", out
+    assert sitpaa("train", "radar", *options)[0] == 0
+    records = replayed(folder / "walk.npz", posture_model=str(out))
+    assert records[-1]["posture"] == "standing"
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS)

@@ -19,7 +19,7 @@ from sitpaa_ros.training.radar.examples import UNLABELLED, Example
 
 EPOCHS = 14
 _CHUNK, _STREAMS = 50, 96  # steps of backpropagation; sequences side by side
-_NOISE = 0.15  # of each feature's spread
+_NOISE = 0.35  # of each feature's spread
 _UNKNOWN_MOUNT = 0.2  # the share of examples whose radar height is withheld
 
 
