@@ -20,9 +20,11 @@ from sitpaa_ros.recordings.files import data_folder
 from sitpaa_ros.recordings.mocap import list_clips, read_motion
 from sitpaa_ros.sim.picture import draw_from_above
 from sitpaa_ros.sim.uwb import ERROR_LEVELS
+from sitpaa_ros.sim.world import STEP
 
 Columns = dict[str, Callable[[Sequence[Metrics]], str]]
 _TYPICAL, _PESSIMISTIC = ERROR_LEVELS["typical"], ERROR_LEVELS["pessimistic"]
+_START = round(5.0 / STEP)
 _IN_PLACE = {"stopped", "lingering", "sit_down", "seated", "stand_up"}
 
 
@@ -32,6 +34,7 @@ def _rms(series: Sequence[np.ndarray]) -> str:
 
 _FOLLOWING: Columns = {
     "RMS gap error": lambda runs: _rms([run.gap_errors for run in runs]),
+    "The same, after the first 5 s": lambda runs: _rms([run.gap_errors[_START:] for run in runs]),
     "RMS off the path": lambda runs: _rms([run.path_errors for run in runs]),
     "Acceleration": lambda runs: f"{np.mean([run.acceleration for run in runs]):.2f} m/s^2",
     "Jerk": lambda runs: f"{np.mean([run.jerk for run in runs]):.2f} m/s^3",
@@ -61,9 +64,11 @@ def run(arguments: argparse.Namespace) -> None:
     config, first = load_config(arguments.config), arguments.seed * 1_000_000
     seeds, many = (range(first, first + runs) for runs in (arguments.runs, arguments.hazards))
     slow = partial(scenarios.tour, speeds=(0.35, 0.45))
+    easy = partial(scenarios.tour, speeds=(0.5, 0.8), errors=_TYPICAL)
     brisk = partial(scenarios.tour, speeds=(0.8, 1.4), errors=_TYPICAL)
     tours = [
         Study("0.35 to 0.45 m/s, limit 0.5", partial(slow, errors=_TYPICAL), seeds, 0.5),
+        Study("0.5 to 0.8 m/s, limit 1.0", easy, seeds, 1.0),
         Study("0.8 to 1.4 m/s, limit 1.6", brisk, seeds, 1.6),
         Study("0.35 to 0.45 m/s, pessimistic", partial(slow, errors=_PESSIMISTIC), seeds, 0.5),
     ]
@@ -93,7 +98,7 @@ def run(arguments: argparse.Namespace) -> None:
             for follower, runs in study.run(config, arguments.workers).items()
         ]
         print(table(title, ["Study", "Runs", "Follower", *columns], rows), flush=True)
-    _plot(tours[1], config, arguments.out / "follow.png")
+    _plot(tours[2], config, arguments.out / "follow.png")
     print(f"Plots are in {arguments.out}.")
 
 

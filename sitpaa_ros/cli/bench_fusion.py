@@ -28,7 +28,8 @@ def run(arguments: argparse.Namespace) -> None:
     )
     falls, others = ([run.alarm for run in runs if run.fell is fell] for fell in (True, False))
     rows: list[list[object]] = [
-        ["Runs with a contact while the robot moves", sum(run.touched_driving for run in runs)],
+        ["Runs in which the robot drives into someone", sum(run.touched_driving for run in runs)],
+        ["Runs in which someone walks into its side or back", sum(r.touched_aside for r in runs)],
         [
             "Runs in which someone walks or falls into it at rest",
             sum(r.touched_standing for r in runs),

@@ -22,8 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "recordings", nargs="*", type=Path, help="your own ranges CSVs, with a column `state`"
     )
     parser.add_argument("--out", type=Path, default=Path("legs.onnx"), help="default: %(default)s")
-    parser.add_argument("--people", type=count, default=20_000, help="simulated, for 20 s each")
-    parser.add_argument("--epochs", type=count, default=8)
+    parser.add_argument("--people", type=count, default=60_000, help="simulated, for 20 s each")
+    parser.add_argument("--epochs", type=count, default=20)
     parser.add_argument("--no-clips", action="store_true", help="do without the recorded motion")
     add_config(parser)
     add_seeded_work(parser)

@@ -17,10 +17,10 @@ from sitpaa_ros.posture import Posture
 
 _DEEPEST_SHADOW, _SPOT_ERROR = 1.9, 0.6  # m by which a spot may be nearer, or anywhere else
 _LOYALTY = 0.3  # m in favour of the spot that matched last
-_FADED = 0.5  # s unseen
+_FADED, _GONE = 0.5, 1.5  # s unseen
 _UPRIGHT_RADIUS, _LYING_RADIUS = 0.35, 1.0  # m
 _FORESIGHT = np.array([[0.0], [0.5], [1.0]])  # s
-_VELOCITY_TIME = 0.4  # s
+_VELOCITY_TIME, _WALKING_SPEED = 0.4, 0.5  # s, m/s
 _RING = np.array([[math.cos(angle), math.sin(angle)] for angle in np.arange(16) * math.tau / 16])
 
 
@@ -45,11 +45,8 @@ class Crowd:
             for spot in spots
             if spot is self.wearer or (spot.unseen > 0 and spot.id in self._wearer_ids)
         }
-        self.bystanders = [
-            spot
-            for spot in spots
-            if spot is not self.wearer and (spot.id not in self._wearer_ids or spot.fall)
-        ]
+        others = [spot for spot in spots if spot is not self.wearer]
+        self.bystanders = [spot for spot in others if spot.fall or not self._has_left(spot)]
 
     def outlines(self) -> Array:
         """Return points round each bystander, and round where they are about to be."""
@@ -60,11 +57,18 @@ class Crowd:
             rings += [centre + radius * _RING for centre in place + _FORESIGHT * velocity]
         return np.concatenate(rings)
 
+    def _has_left(self, spot: Sighting) -> bool:
+        """People who keep still fade from a radar. Who fades at a walk has gone out of view."""
+        walked = math.hypot(*self._motion[spot.id][1]) > _WALKING_SPEED
+        return spot.id in self._wearer_ids or (spot.unseen > _GONE and walked)
+
     def _moved(self, spot: Sighting, dt: float) -> tuple[Array, Array]:
         place = np.array(spot.position)
         if spot.id not in self._motion or not 0 < dt < _FADED:
             return place, np.zeros(2)
         before, velocity = self._motion[spot.id]
+        if spot.unseen > 0:
+            return place, velocity
         share = min(dt / _VELOCITY_TIME, 1.0)
         return place, velocity + share * ((place - before) / dt - velocity)
 

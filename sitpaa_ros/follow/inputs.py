@@ -17,7 +17,7 @@ from sitpaa_ros.geometry import Array, Pose, PoseHistory
 from sitpaa_ros.legs.person import LegState, Person
 
 _KNOWN_STATES = frozenset(LegState) - {LegState.UNKNOWN}
-_FASTEST_PERSON = 3.5  # m/s
+_FASTEST_PERSON, _FASTEST_WALK = 3.5, 2.8  # m/s
 _POSITION_NOISE = 0.25  # m
 
 
@@ -103,7 +103,9 @@ def _doubt(
     if dt > settings.leg_state_timeout + 1e-6:
         return Reason.STALE_LEG_STATE  # the end of a gap, in case no tick fell inside it
     distance = math.dist(person.position, robot[:2])
+    # The mirror image of someone behind the robot runs ahead at twice its speed.
+    too_fast = math.hypot(*person.velocity) > _FASTEST_WALK
     reach = _FASTEST_PERSON * dt + _POSITION_NOISE * max(distance / 2, 1.0)
-    if math.dist(person.position, before.position) > reach:
+    if math.dist(person.position, before.position) > reach or too_fast:
         return Reason.POSITION_JUMP
     return Reason.TOO_FAR if distance > settings.max_distance else None

@@ -8,7 +8,7 @@ from sitpaa_ros.follow.settings import FollowerSettings
 
 _GAP_GAIN = 1.3  # 1/s
 _HEADING_GAIN = 1.6  # 1/s
-_TURN_ON_THE_SPOT = 1.1  # rad of heading error
+_TURN_ON_THE_SPOT = 1.5  # rad of heading error
 _SPEED_TIME = 0.15  # s in which the smoother closes a small difference in speed
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 
 from sitpaa_ros.follow.inputs import Inputs
 from sitpaa_ros.follow.motion import Smoother, safe_speed, steer, wanted_speed
@@ -20,6 +21,8 @@ _COMING_BACK = 0.25  # m/s towards the robot
 _OBSTACLE_MARGIN = 0.15  # m
 _SCAN_SHORTFALL, _SPOT_SHORTFALL = 0.1, 0.25  # m; both see the near side of the body
 _SOMETHING_BETWEEN = 0.5  # m by which another sensor reads nearer than UWB
+_INTO_CORNERS, _HALF_A_STEP = 0.7, 0.32  # a share, and s
+_SHADOW_MARGIN = 0.35  # m
 _ROUND_AGE = 0.25  # s; ranges older than this are late
 _STALL_TIME = 2.0  # s
 
@@ -33,6 +36,7 @@ class Pursuit:
         self._trail = trail
         self._t = person.t - 0.1
         self._room = self._speed = 0.0  # at the last round
+        self._paces: deque[tuple[float, float]] = deque()
         self._progress = person.t, robot
 
     def step(self, inputs: Inputs, walking: bool, settings: FollowerSettings) -> None:
@@ -51,7 +55,10 @@ class Pursuit:
         lookahead = _LOOKAHEAD + _LOOKAHEAD_TIME * command.v + doubt
         aim = robot.to_child(*self._trail.aim(place, self.goal, lookahead))
         turn_rate, allowed = steer(aim, command.v, settings)
-        speed = min(wanted_speed(excess, receding if walking else 0.0, settings), allowed)
+        speed = min(
+            wanted_speed(excess, self._pace(person, receding) if walking else 0.0, settings),
+            allowed,
+        )
         there = not walking and excess < _ARRIVAL_DISTANCE
         aligned = abs(math.atan2(aim[1], aim[0])) < _ARRIVAL_ANGLE
         if there or (aligned and speed == command.v == 0):
@@ -73,10 +80,21 @@ class Pursuit:
         if age > _ROUND_AGE:
             self.command.limit(safe_speed(self._room - self._speed * age, settings))
 
+    def _pace(self, person: Person, receding: float) -> float:
+        """Return the speed that keeps up. Round a corner, that is more than the person recedes."""
+        self._paces.append(
+            (person.t, receding + _INTO_CORNERS * (math.hypot(*person.velocity) - receding))
+        )
+        while person.t - self._paces[0][0] > _HALF_A_STEP:
+            self._paces.popleft()
+        # The knees surge at each step, and two samples half a step apart cancel that.
+        return (self._paces[0][1] + self._paces[-1][1]) / 2
+
     def _nearest_distance(self, inputs: Inputs) -> float:
         """A shadow makes UWB read long, so the nearest of all sensors counts."""
         person, place = inputs.person, inputs.robot[:2]
-        distance = math.dist(place, person.position)
+        # Part of a shadow that comes on slowly has been taken for walking.
+        distance = math.dist(place, person.position) - _SHADOW_MARGIN * bool(person.shadow)
         if len(inputs.obstacles):
             seen = nearest_body(inputs.obstacles, place, self._trail.crumbs, person.position)
             distance = min(distance, seen + _SCAN_SHORTFALL)

@@ -16,7 +16,7 @@ class FollowerSettings(Settings):
         1.2, "The gap, from the base's origin to the knees.", unit="m", limits=(0.5, 5)
     )
     min_distance: float = setting(
-        0.55, "It can always brake before this gap.", unit="m", limits=(0.3, 4)
+        0.65, "It can always brake before this gap.", unit="m", limits=(0.3, 4)
     )
     max_distance: float = setting(
         15.0, "A person beyond this is not followed.", unit="m", limits=(2, 50)

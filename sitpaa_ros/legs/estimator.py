@@ -16,6 +16,7 @@ from sitpaa_ros.legs.tracker import LegTracker, Track
 FRESH_START_GAP = 5.0  # s
 ODOMETRY_AGE = 0.3  # s; older odometry does not place a round of ranges
 _BLIND_TIME = 0.45  # s without one of the antennas, after which the state is unknown
+_DRIFT = 0.04  # m
 _FASTEST_ROBOT, _FASTEST_TURN = 4.0, 8.0  # m/s, rad/s; beyond them, odometry has jumped
 
 
@@ -69,6 +70,11 @@ def _person(t: float, track: Track, verdict: Verdict) -> Person:
     x, y, vx, vy, stride_x, stride_y = state[:6]
     (xx, xy), (_, yy) = track.filter.covariance[:2, :2].tolist()
     shadow = max(state[ERRORS])
+    # Ranges are never much too short. Where the filter thinks so, a shadow has pushed it away.
+    left_a, left_b, right_a, right_b = state[ERRORS]
+    too_far = max(-min(left_a + left_b, right_a + right_b) / 2 - _DRIFT, 0.0)
+    share = min(too_far / max(math.dist((x, y), track.sensor[:2]), 1e-3), 1.0)
+    x, y = x + share * (track.sensor.x - x), y + share * (track.sensor.y - y)
     return Person(
         t,
         *verdict,

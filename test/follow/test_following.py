@@ -55,7 +55,7 @@ def test_it_keeps_up_with_a_brisk_walk():
     rig = Rig(max_speed=1.6)
     rig.walk(20, (1.4, 0.0))
     assert rig.command.v == pytest.approx(1.4, abs=0.02)
-    assert gap(rig) < 1.6
+    assert gap(rig) < 1.7
 
 
 @pytest.mark.parametrize("speed", [0.45, 1.0])

@@ -242,6 +242,10 @@ def test_20_a_jump_in_position_is_not_followed():
     assert rig.walk(0.1)[0] == (Mode.HOLDING, Reason.POSITION_JUMP, 0, 0)
 
 
+def test_20_nobody_who_seems_to_sprint_is_followed():
+    assert still(Rig().driving().walk(1, (3.0, 0.0)))
+
+
 def test_20_a_bystander_who_crosses_stops_it_and_is_not_followed():
     rig = Rig()
     rig.radar = lambda: [rig.spot(), Sighting(2, (2.2, rig.t - 104.5), Posture.STANDING)]
@@ -307,7 +311,7 @@ def test_22_while_ranges_are_late_it_assumes_that_the_person_has_stopped():
         {"max_speed": "fast"},
         {"leg_state_timeout": 2.0},
         {"min_distance": 1.5},
-        {"robot_radius": 0.6},
+        {"robot_radius": 0.7},
         {"braking": 0.5},
         {"enable_button": 6},
         {"base_frame": ""},

@@ -18,13 +18,15 @@ from sitpaa_ros.sim.base import RADIUS
 from sitpaa_ros.sim.world import World
 
 _FLESH, _ROBOT_HEIGHT = 0.08, 0.9  # m
+_FRONT = math.radians(70)  # to either side
 _CLEAR = 2.0  # m from the robot to any bystander
 _WANTS_TO_DRIVE = 0.3  # m beyond the gap
 _LONG_STOP = 1.0  # s
 
 
 class Outcome(NamedTuple):
-    touched_driving: bool  # by anyone, while the robot moved
+    touched_driving: bool  # by anyone, ahead of the robot while it moved
+    touched_aside: bool  # someone walked into its side or back while it moved
     touched_standing: bool  # someone walked or fell into it
     followed_a_bystander: bool
     fall_to_zero: float | None  # s, if the person fell while the robot drove
@@ -39,9 +41,13 @@ def outcome(config: Config, seed: int) -> Outcome:
     log = closed_loop.run(world, config)
     times, robot = np.array(world.history.times), np.array(world.history.robot)[:, :2]
     people = [scenario.person, *scenario.bystanders]
-    touching = np.min([_room(person, times, robot) for person in people], axis=0) <= 0
-    first_touch = np.flatnonzero(np.diff(touching.astype(int), prepend=0) > 0)
+    parts = np.concatenate(
+        [_touched(person, times, np.array(world.history.robot)) for person in people], 1
+    )
+    touching = np.isfinite(parts).any(axis=1)
+    starts = np.flatnonzero(np.diff(touching, prepend=False) & touching)
     driving = np.abs(world.history.speeds) > 0.02
+    ahead = (np.abs(parts) < _FRONT).any(axis=1)
     apart = np.array([np.linalg.norm(one.at(times)[:, 0, :2] - robot, axis=1) for one in people])
 
     labels = scenario.person.labels[scenario.person.frame(times)]
@@ -52,28 +58,39 @@ def outcome(config: Config, seed: int) -> Outcome:
     behind = apart[0] > config.follower.desired_distance + _WANTS_TO_DRIVE
     step = times[1] - times[0]
     return Outcome(
-        bool((touching & driving).any()),
-        bool((~driving[first_touch]).any()),
+        bool((ahead & driving).any()),
+        bool((driving & ~ahead)[starts].any()),
+        bool((~driving[starts]).any()),
         _followed_a_bystander(log, world),
         _time_to_zero(stopped[fall[0] :], step) if len(fall) and not stopped[fall[0]] else None,
         len(fall) > 0,
         any(command.reason is Reason.FALL for command in log.commands),
-        _count_runs(clear & behind & (sent[:, 0] == 0), _LONG_STOP / step),
+        _count_runs(
+            clear & behind & _halted(sent[:, 0] == 0, labels == "walking"), _LONG_STOP / step
+        ),
         float(clear.sum() * step),
     )
 
 
-def _room(person: Motion, times: Array, robot: Array) -> Array:
-    """Return the room between the robot and the nearest part of the body that it could touch."""
+def _touched(person: Motion, times: Array, robot: Array) -> Array:
+    """Return the bearing of each part of the body at each time; NaN unless it touches the robot."""
     joints = person.at(times)
     parts = np.concatenate([joints, joints[:, BONES].mean(axis=2)], axis=1)
-    apart = np.linalg.norm(parts[..., :2] - robot[:, None], axis=2) - RADIUS - _FLESH
-    return np.where(parts[..., 2] < _ROBOT_HEIGHT, apart, math.inf).min(axis=1)
+    offsets = (parts[..., :2] - robot[:, None, :2]) @ [1, 1j] * np.exp(-1j * robot[:, 2:])
+    touches = (np.abs(offsets) <= RADIUS + _FLESH) & (parts[..., 2] < _ROBOT_HEIGHT)
+    return np.where(touches, np.angle(offsets), np.nan)
 
 
 def _time_to_zero(stopped: Array, step: float) -> float:
     """Count until the last command that was not zero."""
     return float((np.flatnonzero(~stopped)[-1] + 1) * step)
+
+
+def _halted(standing: Array, walking: Array) -> Array:
+    """Keep the spells of standing that began during a walk. Waiting for one to start is no stop."""
+    spells = ndimage.label(standing)[0]
+    began = np.flatnonzero(np.diff(standing, prepend=True) & standing & walking)
+    return np.isin(spells, spells[began])
 
 
 def _count_runs(flags: Array, longer_than: float) -> int:
