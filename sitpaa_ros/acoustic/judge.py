@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sitpaa_ros.acoustic import labels
 from sitpaa_ros.acoustic.method import Method
-from sitpaa_ros.acoustic.profiles import moving_range
+from sitpaa_ros.acoustic.profiles import CHIRP_RATE, moving_range
 from sitpaa_ros.acoustic.receiver import Hop
 from sitpaa_ros.acoustic.splitter import Episodes, Splitter
 from sitpaa_ros.geometry import Array
@@ -21,8 +21,11 @@ NO_EMPTY_SCENE = "the paper's method needs an empty_scene: run sitpaa calibrate 
 _REVIEW = 0.5  # s between looks at a person who is still
 _HELD = 3.0  # s for which a posture outlasts a movement
 _GONE = labels.NOBODY, labels.FAR
-_SURE = 0.85  # chance, from which one episode alone keeps a posture from being named
-_SURE_ON_AVERAGE = 0.4  # and that which is enough over many episodes
+_FAIR_HEARING = 3 * CHIRP_RATE  # chirps; in fewer, a seated person often sounds like another case
+# The chances from which no posture is named. Turning away a seated person is the worse mistake.
+_SURELY_GONE = 0.85
+_SURE = 0.98  # of anything else, in one episode
+_SURE_ON_AVERAGE = 0.4  # over many episodes
 
 
 class Decision(NamedTuple):
@@ -67,17 +70,19 @@ class Judge:
         self._action = labels.NO_ACTION
 
     def _name_action(self, t: float, movement: Array) -> None:
-        if self._verdict.posture != Posture.SITTING:
+        if self._verdict.reason in labels.PRESENCES:
             return
         name, chance = self._method.action.best(movement)
         known = name in labels.ACTIONS and chance >= self._least_confidence
         self._action = name if known else labels.UNKNOWN
         if name in labels.LEANS:
-            distance = self._verdict.distance
-            self._verdict = Decision(t, Posture.SITTING, distance=distance, reason=CHANGING)
+            before = self._verdict
+            self._verdict = Decision(t, before.posture, distance=before.distance, reason=CHANGING)
 
     def _judged(self, t: float, episodes: Episodes) -> Decision:
         if reason := self._objection(episodes):
+            if reason != labels.NOBODY and len(episodes[-1].responses) < _FAIR_HEARING:
+                return Decision(t, reason=LISTENING)
             if reason in _GONE:
                 self._splitter.forget()
             return Decision(t, reason=reason)
@@ -92,8 +97,8 @@ class Judge:
     def _objection(self, episodes: Episodes) -> str | None:
         """Return why no posture should be named, if there is a reason."""
         chances = [self._method.presence.chances((episode,)) for episode in episodes]
-        for reasons in (_GONE, (labels.NOT_SEATED,)):
-            if sum(chances[-1][reason] for reason in reasons) > _SURE:
+        for reasons, sure in ((_GONE, _SURELY_GONE), ((labels.NOT_SEATED,), _SURE)):
+            if sum(chances[-1][reason] for reason in reasons) > sure:
                 return max(reasons, key=chances[-1].__getitem__)
         # One microphone hardly hears an angle, so that takes the evidence of the whole sitting.
         doubts = {reason: fmean(one[reason] for one in chances) for reason in labels.PRESENCES[1:]}

@@ -23,7 +23,7 @@ class AcousticSettings(Settings):
         0.1, "The chirp's amplitude, as a share of full scale.", limits=(0.001, 0.5)
     )
     sound_latency: float = setting(
-        0.1, "The sound card's buffer. Raise it if samples are lost.", unit="s", limits=(0.02, 1.0)
+        0.3, "The sound card's buffer. Raise it if samples are lost.", unit="s", limits=(0.02, 1.0)
     )
     empty_scene: str = setting(
         "", "A file from sitpaa calibrate acoustic. It helps the default; the paper needs it."

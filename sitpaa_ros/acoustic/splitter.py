@@ -93,7 +93,9 @@ class Splitter:
     @property
     def is_settled(self) -> bool:
         """Whether the person has been still for long enough to be judged."""
-        return not self._movement and self._count - self._settled >= SHORTEST_STILLNESS
+        # Noise passes the threshold for a single hop now and then.
+        is_still = not self._movement or self._movement[0] == self._movement[1]
+        return is_still and self._count - self._settled >= SHORTEST_STILLNESS
 
     def step(self, responses: Array) -> Array | None:
         """Return the responses of a movement that has just ended and was short enough to name."""

@@ -16,7 +16,7 @@ from sitpaa_ros.settings import refuse_unknown
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     names = ", ".join(_studies(Studies(AcousticSettings(), 1, 0, None)))
     parser.add_argument("studies", nargs="*", metavar="STUDY", help=f"{names}; default: all")
-    parser.add_argument("--people", type=count, default=100, help="default: %(default)s")
+    parser.add_argument("--people", type=count, default=50, help="default: %(default)s")
     parser.add_argument("--models", default="", metavar="DIR", help="from sitpaa train acoustic")
     add_seeded_work(parser)
 

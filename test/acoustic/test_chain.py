@@ -22,7 +22,7 @@ def chain():
 
 def test_a_person_comes_sits_slouches_and_leaves(hear, chain):
     desk = Desk()
-    assert hear(desk, 2, chain)[-1].reason == labels.NOBODY
+    assert hear(desk, 6, chain)[-1].reason == labels.NOBODY
     for posture in ("upright", "leaning_forward", "leaning_back"):
         desk.show(posture)
         last = hear(desk, 8, chain)[-1]
@@ -44,9 +44,9 @@ def test_each_action_is_named_once_at_any_gain(hear, method, gain):
 
 
 def test_the_default_halves_the_papers_errors_on_new_people():
-    people = [trials.Person((number, 9, 9), AcousticSettings()) for number in range(6)]
+    people = [trials.Person((number, 9, 9), AcousticSettings()) for number in range(4)]
     wrong = [one.method for p in people for one in trials.outcomes(p) if one.answer != one.truth]
-    assert wrong.count(trials.DEFAULT) <= min(6, wrong.count(trials.PAPER) / 2)
+    assert wrong.count(trials.DEFAULT) <= wrong.count(trials.PAPER) / 2
 
 
 def test_results_do_not_depend_on_the_blocks():

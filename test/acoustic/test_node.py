@@ -14,7 +14,7 @@ def test_it_reads_a_sound_card_and_publishes_only_the_band(start_server, ros):
         server.start(["pacat", "-d", "air", "--rate=8000", "--volume=30000"], stdin=noise)
     postures = ros.listen(msg.PostureState, "acoustic/posture")
     sounds = ros.listen(msg.Sound, "acoustic/sound")
-    node = ros.start("acoustic_posture", microphone=MICROPHONE, speaker=SPEAKER, sound_latency=0.2)
+    node = ros.start("acoustic_posture", microphone=MICROPHONE, speaker=SPEAKER)
     ros.wait(lambda: postures and postures[-1].posture == msg.PostureState.SITTING)
     assert postures[-1].source == "acoustic"
     assert postures[-1].position.x == pytest.approx(0.5, abs=0.15)

@@ -17,7 +17,7 @@ from sitpaa_ros.posture import Posture
 from sitpaa_ros.recordings.acoustic_samples import read_samples
 from sitpaa_ros.sim.acoustic.sound_server import MICROPHONE, SPEAKER
 
-SETTINGS = AcousticSettings(microphone=MICROPHONE, speaker=SPEAKER, sound_latency=0.2)
+SETTINGS = AcousticSettings(microphone=MICROPHONE, speaker=SPEAKER)
 DEVICES = "--microphone", MICROPHONE, "--speaker", SPEAKER
 
 

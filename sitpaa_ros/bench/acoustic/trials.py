@@ -26,7 +26,7 @@ from sitpaa_ros.sim.acoustic.sitting import Sitting, Spell
 DEFAULT, PAPER, UNCALIBRATED = "default", "paper", "default, no empty scene"
 _HOLD = 6.0  # s, of a posture
 _FIDGET_SHARE = 0.25  # of the postures are followed by a fidget
-_LEAD = 2.0  # s of sitting before an action
+_LEAD = 3.2  # s of sitting before an action
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def _action(
     for key, method in methods.items():
         judge = Judge(method, least_confidence=0.0)
         _hear(judge, [hop for hop in hops if hop.t < _LEAD])
-        judge.decide()  # actions count only once somebody is known to be seated
+        judge.decide()  # an objection to the person's presence also keeps their action unnamed
         _hear(judge, [hop for hop in hops if hop.t >= _LEAD])
         yield Outcome(*key, name, judge.decide().action)
 
