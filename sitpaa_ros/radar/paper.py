@@ -20,11 +20,13 @@ _SMOOTHING = 9  # frames; the paper's spot is the firmware's, which does not jit
 _FALL = 2  # the class
 
 
-def fall_features(course: Array, steepest: int | None = None) -> Array:
+def smoothed(course: Array) -> Array:
+    return uniform_filter1d(course, _SMOOTHING, axis=0, mode="nearest")
+
+
+def fall_features(course: Array, steepest: int) -> Array:
     """Return peak speed, mean speed afterwards and lowest height, from x, y, z every PERIOD."""
-    course = uniform_filter1d(course, _SMOOTHING, axis=0, mode="nearest")
     steps = np.diff(course, axis=0) / PERIOD
-    steepest = int(steps[:, 2].argmin()) if steepest is None else steepest
     speeds = np.linalg.norm(steps, axis=1)
     around = slice(max(steepest - _AROUND, 0), steepest + _AROUND)
     after = speeds[min(steepest + _AFTER[0], len(speeds) - 1) : steepest + _AFTER[1]]
@@ -72,7 +74,7 @@ class PaperJudge:
     def _fall(self) -> float | None:
         if len(self._course) != self._course.maxlen:
             return None
-        course = np.array(self._course)
+        course = smoothed(np.array(self._course))
         if np.diff(course[: 2 * _AROUND + 1, 2]).argmin() != _AROUND:
             return None
         chances = self._classifier(fall_features(course, _AROUND)[None])[0][0]

@@ -234,7 +234,7 @@ def test_the_papers_features():
     assert ellipsoid.features(ORIGIN) == pytest.approx([2, 1, 1.2, volume, 0, 0.8, 0.8], rel=0.02)
     heights = np.interp(np.arange(80), (20, 30), (1.3, 0.3))
     course = np.column_stack([0.01 * np.arange(80), np.zeros(80), heights])
-    assert fall_features(course) == pytest.approx([1.0, 0.1, 0.3], abs=0.04)
+    assert fall_features(course, 20) == pytest.approx([1.0, 0.1, 0.3], abs=0.01)
 
 
 @pytest.mark.parametrize("tracks", [False, True])

@@ -158,7 +158,7 @@ def test_every_model_learns_a_users_recording_and_runs(sitpaa, folder, model):
     recordings = [folder / "fall.bin"] * (5 if model in CLASSIFIERS else 1)  # one fall is too few
     command = "train", "radar", *recordings, "--model", model, "--out", out, "--people", 0
     command += "--config", folder / "wall.yaml"
-    command += "--epochs", 25 if model == "streaming" else 4
+    command += "--epochs", 20 if model == "streaming" else 4
     assert sitpaa(*command)[0] == 0
     assert "already exists" in sitpaa(*command)[2]
 

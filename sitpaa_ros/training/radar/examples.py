@@ -13,7 +13,7 @@ from sitpaa_ros.body import JOINTS, Motion
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.radar.features import FEATURE_COUNT, SpotFeatures, has_news
-from sitpaa_ros.radar.paper import PERIOD, WINDOW, fall_features
+from sitpaa_ros.radar.paper import PERIOD, WINDOW, fall_features, smoothed
 from sitpaa_ros.radar.settings import RadarBridgeSettings
 from sitpaa_ros.radar.spot import Scene, Spot
 from sitpaa_ros.radar.tracker import SpotTracker
@@ -165,7 +165,7 @@ def descents(examples: Iterable[Example]) -> tuple[Array, Array, Array]:
     inputs, classes, people = [], [], []
     for example in examples:
         rows = example.at_paper_rate()
-        course, labels = example.course[rows], example.labels[rows]
+        course, labels = smoothed(example.course[rows]), example.labels[rows]
         steps = np.diff(course[:, 2])
         for index in range(len(steps) - 10):
             first = max(index - 20, 0)
