@@ -59,7 +59,7 @@ class Follower:
         self._notice_time(now)
         if self._gate.mode is Mode.DISABLED and not self._latched():
             self.inputs.postures.drop_silent_sensors(now)
-        refusal = self._latched() or self.inputs.fault(now, self.settings)
+        refusal = self._latched() or self._alert() or self.inputs.fault(now, self.settings)
         if refusal is None:
             self._gate.enable()
         return refusal
@@ -122,8 +122,11 @@ class Follower:
             self.trail.crumbs.clear()
         if mode is Mode.DISABLED:
             return Command(mode, self._latched() or self._why_disabled)
-        restriction = fault or self.inputs.postures.restriction()
+        restriction = self._alert() or fault or self.inputs.postures.restriction()
         return Command(mode, restriction or _WHY_PARKED[self.inputs.person.state])
+
+    def _alert(self) -> Reason | None:
+        return Reason.FALL_SUSPECTED if self.inputs.postures.fall_suspected else None
 
     def _latched(self) -> Reason | None:
         if self.alarm.raised:
@@ -143,6 +146,7 @@ class Follower:
         return Situation(
             person.t,
             person.position,
+            alert=self._alert() is not None,
             halt=down or (person.state == LegState.SIT_STAND and nearby),
             walking=person.state == LegState.WALKING
             and person.probabilities[LegState.WALKING] >= settings.min_confidence,

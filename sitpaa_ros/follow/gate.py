@@ -37,6 +37,7 @@ class Situation(NamedTuple):
     t: float  # of the newest leg state
     place: Point = (0.0, 0.0)  # the person's
     fault: bool = False
+    alert: bool = False  # a fall is suspected
     halt: bool = False  # the person is seated or lying, or sits down or stands up nearby
     walking: bool = False
     crept_away: bool = False
@@ -58,6 +59,7 @@ class Gate:
     def forget(self) -> None:
         """Drop every time that was noted, as the clock has jumped."""
         self._walk_start: Situation | None = None
+        self._alert = False
         self._last_walk = self._last_stop = -math.inf
         if self.mode.may_move:
             self.mode = Mode.HOLDING
@@ -68,7 +70,9 @@ class Gate:
             self._walk_start, self._last_walk = self._walk_start or situation, t
         else:
             self._walk_start = None
-        if situation.fault or (situation.halt and self.mode.may_move):
+        # The radar draws an alert out itself, so its cool-down runs from its start.
+        new_alert, self._alert = situation.alert and not self._alert, situation.alert
+        if situation.fault or new_alert or (situation.halt and self.mode.may_move):
             self._last_stop = t
         self.mode = self._next(situation)
         return self.mode
@@ -77,7 +81,7 @@ class Gate:
         t = situation.t
         if self.mode is Mode.DISABLED:
             return Mode.DISABLED
-        if situation.fault:
+        if situation.fault or situation.alert:
             return Mode.HOLDING
         if situation.halt or t - self._last_stop < _COOL_DOWN:
             return Mode.PARKED

@@ -81,8 +81,7 @@ class Inputs:
         frames_agree = frame == self._legs_frame != "" and self._radar_frame in (None, frame)
         radar_fault = self._radar_feed.fault(now, FRESH["radar"])
         return (
-            (Reason.FALL_SUSPECTED if self.postures.fall_suspected else None)
-            or self._odometry_feed.fault(now, settings.odom_timeout)
+            self._odometry_feed.fault(now, settings.odom_timeout)
             or self._legs_feed.fault(now + self.person.age, settings.leg_state_timeout)
             or (self._scan_feed.fault(now, settings.scan_timeout) if needs_scan else None)
             or (radar_fault if settings.require_radar else None)

@@ -15,7 +15,7 @@ from sitpaa_ros.geometry import Pose, wrap
 from sitpaa_ros.legs.person import Person
 
 _LOOKAHEAD, _LOOKAHEAD_TIME = 0.35, 0.25  # m, and s at the present speed
-_LOOKAHEAD_PER_METRE = 0.25  # of excess over the gap
+_LOOKAHEAD_PER_METRE, _MOST_DOUBT = 0.25, 0.35  # m for each m beyond the gap, and at most
 _ARRIVAL_DISTANCE, _ARRIVAL_ANGLE = 0.06, 0.15  # m, rad
 _COMING_BACK = 0.25  # m/s towards the robot
 _OBSTACLE_MARGIN = 0.15  # m
@@ -51,7 +51,7 @@ class Pursuit:
         excess = min(distance, math.dist(place, self.goal)) - settings.desired_distance
 
         # The farther off the person is, the more a crumb's bearing is in doubt.
-        doubt = min(_LOOKAHEAD_PER_METRE * max(excess, 0.0), _LOOKAHEAD)
+        doubt = min(_LOOKAHEAD_PER_METRE * max(excess, 0.0), _MOST_DOUBT)
         lookahead = _LOOKAHEAD + _LOOKAHEAD_TIME * command.v + doubt
         aim = robot.to_child(*self._trail.aim(place, self.goal, lookahead))
         turn_rate, allowed = steer(aim, command.v, settings)

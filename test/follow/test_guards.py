@@ -30,7 +30,7 @@ GUARDS = [
     ("follower", ">= settings.min_confidence", ">= 0", "15"),
     ("follower", "halt=down or ", "halt=", "16"),
     ("postures", "elif sighting.posture != Posture.UNKNOWN:", "elif False:", "17"),
-    ("inputs", "if self.postures.fall_suspected else", "if False else", "18"),
+    ("follower", "if self.inputs.postures.fall_suspected else", "if False else", "18"),
     ("gate", "_COOL_DOWN = 0.5", "_COOL_DOWN = 0.0", "19"),
     ("gate", "_TO_STOP = 0.25", "_TO_STOP = 0.0", "19"),
     ("inputs", "before.position) > reach", "before.position) > 1e9", "20"),

@@ -230,6 +230,12 @@ def test_19_a_flickering_state_causes_no_stop_and_go(other, under_way):
     assert Mode.APPROACHING not in [command.mode for command in rig.commands]
 
 
+def test_19_a_flickering_suspicion_causes_no_stop_and_go():
+    rig = Rig().driving()
+    rig.radar = lambda: [rig.spot(fall_suspected=round(10 * rig.t) % 3 == 0)]
+    assert still(rig.walk(3)[2:])
+
+
 def test_19_it_resumes_slowly_after_a_fault():
     rig = Rig().driving()
     rig.run(LegState.UNKNOWN, 0.1)

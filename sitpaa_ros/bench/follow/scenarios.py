@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import zlib
 from pathlib import Path
@@ -116,5 +117,10 @@ def _crossing(person: Motion, t: float, rng: np.random.Generator) -> Motion:
     x, y = place - 3.0 * direction(across)
     other = Actor(Build.random(rng), rng, Pose(x, y, across))
     other.stand(max(t - 3.0 / speed - 0.5, 0.1))
-    other.walk_to([place + 4.0 * direction(across)], speed)
+    # They walk on until they are clear of the person's path: nobody walks through another.
+    ends = (place + length * direction(across) for length in itertools.count(4))
+    path = person.joint("pelvis")[:, :2]
+    other.walk_to(
+        [next(end for end in ends if np.linalg.norm(path - end, axis=1).min() > 1.0)], speed
+    )
     return other.motion()
