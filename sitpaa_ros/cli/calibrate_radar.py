@@ -60,10 +60,9 @@ def _record(settings: RadarBridgeSettings, seconds: int) -> list[Stamped]:
         raise InputError("name a recording, or a --config with radar_bridge's data_port")
     frames: list[Frame] = []
     board, started = Board(settings, frames.extend), time.monotonic()
+    print(f"Walk towards the radar and away again, alone, for {seconds} s.", file=sys.stderr)
     try:
         while len(frames) * settings.frame_period < seconds:
-            if not frames:
-                print("\rWalk towards the radar and away again, alone. ", end="", file=sys.stderr)
             time.sleep(0.5)
             if time.monotonic() - started > _PATIENCE and (fault := board.fault()):
                 raise InputError(fault)
