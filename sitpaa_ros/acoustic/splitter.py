@@ -33,7 +33,7 @@ _ABOVE_NOISE = 17.0  # times its mean
 _ABOVE_LEAKAGE = 0.25  # of the slow energy at the same range
 _ABOVE_USUAL = 6.0  # times what is usual at that range, which lets typing pass for stillness
 _USUAL_OVER = 5 * CHIRP_RATE // HOP  # hops
-_FAINTEST = 10 ** (-75 / 10)  # of the direct path
+_FAINTEST = 10 ** (-67 / 10)  # of the direct path; following a drift leaves fainter traces
 
 
 @dataclass(frozen=True, eq=False)
