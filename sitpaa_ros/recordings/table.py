@@ -17,6 +17,7 @@ _SEPARATORS = ",;\t| "
 _LINES_BEFORE_HEADER = 50
 _LONGEST_LINE = 100_000  # characters
 _EMPTY = frozenset(("", "na", "n/a", "#n/a", "null", "none"))
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$)")  # but not a spreadsheet's error, such as #VALUE!
 _SI_UNIT = re.compile(r"\s*[(\[](s|m|rad)[)\]]$")
 
 
@@ -41,7 +42,7 @@ class Table:
         width = max(place for place, name in enumerate(self.columns, start=1) if name)
         try:
             for cells in self._rows:
-                if not "".join(cells).strip() or cells[0].startswith("#"):
+                if not "".join(cells).strip() or _COMMENT.match(cells[0]):
                     continue
                 if len(cells) < width or "".join(cells[len(self.columns) :]).strip():
                     raise self.error(f"{len(cells)} cells under a header of {width}")
@@ -54,7 +55,7 @@ class Table:
         cell = row[column]
         mark = "," if "," in cell else "." if "." in cell else self._decimal_mark
         try:
-            value = float(cell.replace(",", ".").replace("_", "?"))
+            value = float(cell.replace(",", ".").replace("_", "?").replace("\N{MINUS SIGN}", "-"))
         except ValueError:
             if cell.strip().lower() in _EMPTY:
                 return math.nan

@@ -87,6 +87,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(resave, replay, text, t
         ("t,left_a,left_b,right_a,right_b\n", "no rows"),
         ("t,left_a,left_b,right_a,right_b,x,y\n0,1,1,1,1,0,0\n", "no yaw"),
         ("t,left_a,left_b,right_a,right_b\n0,1,1,1,far\n", "line 2: right_b is 'far'"),
+        ("t,left_a,left_b,right_a,right_b\n#VALUE!,1,1,1,1\n", "line 2: t is '#VALUE!'"),
         ("t,left_a,left_b,right_a,right_b\n1,1,1,1,1\n0,1,1,1,1\n", "line 3: t goes back"),
         ("t,left_a,left_b,right_a,right_b\n0,1,5,1,5,1,5,1,5\n", "line 2: 9 cells"),
         ("t,left_a,left_b,right_a,right_b\n" + "0,1500,1500,1500,1500\n" * 9, "metres"),

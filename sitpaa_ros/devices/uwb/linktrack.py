@@ -46,9 +46,10 @@ class LinkTrack(ModuleProtocol):
             frame = data[start : start + length]
             if len(frame) < length:
                 break
-            whole = sum(frame[:-1]) % 256 == frame[-1]
+            # One in 256 cut frames passes the checksum with the start of the next as its end.
+            whole = sum(frame[:-1]) % 256 == frame[-1] and frame[:4] not in frame[4:]
             reports.append(_report(layout, frame) if whole else DAMAGED)
-            start += length if whole else 1
+            start += length - 3 if whole else 1
         self._unread = data[start:] if start >= 0 else b""
         return reports
 
