@@ -43,6 +43,7 @@ class Judge:
         self._method, self._least_confidence = method, least_confidence
         self._last: Hop | None = None
         self._action = labels.NO_ACTION
+        self._verdict: Decision
         self._start_afresh(0.0)
 
     def hear(self, hop: Hop) -> None:
