@@ -22,7 +22,7 @@ setup(
     install_requires=[
         "matplotlib>=3.5",  # pictures of runs and benchmarks
         "numba>=0.55",  # inner loops
-        "numpy>=1.21",
+        "numpy>=1.21.6",  # the oldest that onnxruntime takes
         "onnxruntime>=1.15",  # runs the shipped networks
         "psutil>=5.9",  # the graph's CPU and memory, in the benchmark
         "pyserial>=3.5",

@@ -17,9 +17,9 @@ install_dependencies() {
             "$venv"/share/*/cmake/*.cmake
     else
         python3 -m venv --clear --system-site-packages "$venv"
-        # ROS's messages were compiled against the system's NumPy.
+        # ROS's messages were compiled against the system's NumPy; a later patch of it will do.
         "$venv/bin/pip" install -q colcon-common-extensions -e "$root[test]" \
-            "numpy==$(python3 -c 'import numpy; print(numpy.__version__)')"
+            "numpy~=$(python3 -c 'import numpy; print(numpy.__version__)')"
     fi
 }
 

@@ -21,6 +21,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         # The networks are small: more threads would only spin.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
         options.log_severity_level = 3
         content = path.read_bytes()
         try:

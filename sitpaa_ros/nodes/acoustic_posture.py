@@ -20,11 +20,12 @@ from sitpaa_ros.acoustic.settings import AcousticSettings
 from sitpaa_ros.devices.sound.card import SoundCard
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Array
+from sitpaa_ros.messages import seconds
 from sitpaa_ros.messages.following import is_driving
 from sitpaa_ros.models.acoustic import load_method
 from sitpaa_ros.msg import PostureState, Sound
 from sitpaa_ros.nodes.base import Health, SitpaaNode
-from sitpaa_ros.nodes.convert import header, seconds
+from sitpaa_ros.nodes.convert import header
 
 NO_SOUND = "nothing arrives on acoustic/sound"
 _SOUND_TIMEOUT = 1.0  # s

@@ -9,9 +9,6 @@ from geometry_msgs import msg as geometry
 from std_msgs.msg import Header
 
 from sitpaa_ros.geometry import Pose
-from sitpaa_ros.messages import planar_pose, seconds
-
-__all__ = ["header", "message_class", "planar_pose", "pose_message", "seconds", "stamp"]
 
 
 def message_class(kind: str) -> Any:

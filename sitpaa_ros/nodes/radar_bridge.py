@@ -14,10 +14,11 @@ from sensor_msgs.msg import PointCloud2
 from sitpaa_ros.devices.radar.board import Board
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import ORIGIN, PoseHistory
+from sitpaa_ros.messages import planar_pose, seconds
 from sitpaa_ros.messages.radar import cloud_points, scene_of
 from sitpaa_ros.msg import PointCloudSpotArray
 from sitpaa_ros.nodes.base import Health, SitpaaNode
-from sitpaa_ros.nodes.convert import header, planar_pose, seconds
+from sitpaa_ros.nodes.convert import header
 from sitpaa_ros.nodes.radar_messages import cloud_message, scene_message
 from sitpaa_ros.radar.frame import Frame
 from sitpaa_ros.radar.settings import RadarBridgeSettings

@@ -24,8 +24,9 @@ from sitpaa_ros.msg import PointCloudSpotArray, PostureState
 from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
 
+from sitpaa_ros.messages import seconds
 from sitpaa_ros.messages.radar import cloud_points
-from sitpaa_ros.nodes.convert import header, pose_message, seconds
+from sitpaa_ros.nodes.convert import header, pose_message
 from sitpaa_ros.nodes.radar_messages import cloud_message
 
 NODES = "radar_bridge", "radar_posture"
