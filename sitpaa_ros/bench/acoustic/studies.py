@@ -65,7 +65,7 @@ class Studies:
         return table("Enrolment (% right)", ["Examples of each", "Trials", *_SCORES], rows)
 
     def condition(self, name: str) -> str:
-        """Every row has the same people, so that only the condition differs."""
+        """Rows have the same people, unless naming clothing or a room shifts the random draws."""
         heading, values = CONDITIONS[name]
         rows = [[str(value), *_scores(self._run(3, 0.12, **{name: value}))] for value in values]
         return table(f"By {name} (% right)", [heading, "Trials", *_SCORES], rows)
