@@ -31,6 +31,7 @@ setup(
         "scipy>=1.8",
         "sounddevice>=0.4.6",  # the acoustic chain's speaker and microphone
         "soundfile>=0.12",  # .wav recordings
+        "soundfile<0.13; python_version < '3.11'",  # later ones fail on Humble's NumPy
         "tabulate>=0.8.9",
         "tqdm>=4.57",
     ],

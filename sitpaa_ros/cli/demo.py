@@ -4,6 +4,7 @@ import argparse
 import importlib.util
 import os
 import tempfile
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from sitpaa_ros.cli.options import add_config, add_scenario
 from sitpaa_ros.config import load_config, save_config
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.nodes.network import loopback_only
+from sitpaa_ros.sim.acoustic.sound_server import MICROPHONE, SPEAKER, SoundServer
 from sitpaa_ros.sim.scenario import load_scenario
 from sitpaa_ros.sim.wiring import nodes_for, wired
 
@@ -26,18 +28,32 @@ def run(arguments: argparse.Namespace) -> None:
     if not (importlib.util.find_spec("rclpy") and importlib.util.find_spec("sitpaa_ros.msg")):
         raise InputError("the demo needs ROS 2: run scripts/demo, or sitpaa simulate without ROS")
     os.environ.update([loopback_only()])
-    from sitpaa_ros.nodes.demo import NAMESPACE, run_demo
+    from sitpaa_ros.nodes.demo import run_demo
     from sitpaa_ros.sim.picture import draw_run
 
     scenario, out = load_scenario(arguments.scenario), arguments.out
     out.mkdir(parents=True, exist_ok=True)
     print(f"Starting the nodes. The story takes {scenario.person.duration:.0f} s.", flush=True)
-    with tempfile.TemporaryDirectory(prefix="sitpaa-") as temporary:
-        folder = Path(temporary)
+    with ExitStack() as cleanup:
+        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="sitpaa-")))
         config = wired(load_config(arguments.config), arguments.scenario, scenario, folder)
-        recorder = config.recorder.updated({"record": str(out / "bag")})
-        save_config(replace(config, recorder=recorder), folder / "demo.yaml")
+        config = replace(config, recorder=config.recorder.updated({"record": str(out / "bag")}))
+        if server := _private_sound_server(cleanup) if scenario.desk else None:
+            card = {"sound_source": "device", "microphone": MICROPHONE, "speaker": SPEAKER}
+            config = replace(config, acoustic_posture=config.acoustic_posture.updated(card))
+        save_config(config, folder / "demo.yaml")
         names = ["recorder"] * arguments.record + nodes_for(scenario)
-        spectator = run_demo(names, folder / "demo.yaml", f"{NAMESPACE}_{os.getpid()}")
+        spectator = run_demo(names, folder / "demo.yaml", server)
     draw_run(spectator.world, spectator.timelines, out / "run.png")
     print(f"The picture of the run is {out / 'run.png'}.")
+
+
+def _private_sound_server(cleanup: ExitStack) -> SoundServer | None:
+    """With one, the real sound driver runs too. Nothing reaches this computer's speaker."""
+    try:
+        server = cleanup.enter_context(closing(SoundServer()))
+    except InputError as error:
+        print(f"The desk's sound goes over a topic. For the sound driver too: {error}")
+        return None
+    os.environ.update(server.environment)
+    return server

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import shutil
 import sys
 from collections import defaultdict
@@ -19,9 +20,9 @@ from sitpaa_ros.msg import FollowerStatus, LegState, PostureState
 from sitpaa_ros.nodes.run import create_node, graph
 from sitpaa_ros.nodes.simulator import SimulatorNode
 from sitpaa_ros.posture import Posture
+from sitpaa_ros.sim.acoustic.sound_server import SoundServer
 from sitpaa_ros.sim.world import World
 
-NAMESPACE = "/sitpaa_demo"
 _LONGEST_START = 60.0  # s
 
 
@@ -42,7 +43,8 @@ class Spectator:
         self.timelines[what].append((self.world.story_time, name.lower()))
 
     def _on_posture(self, message: PostureState) -> None:
-        name = message.seated_posture or Posture(message.posture).name
+        told = message.seated_posture not in ("", "unknown")
+        name = message.seated_posture if told else Posture(message.posture).name
         self._note("posture", "fall" if message.fall else name)
 
     def _on_status(self, status: FollowerStatus) -> None:
@@ -59,13 +61,21 @@ class Spectator:
         self._shown = states + self.reason
 
 
-def run_demo(names: Sequence[str], parameters: Path, namespace: str = NAMESPACE) -> Spectator:
+def run_demo(names: Sequence[str], parameters: Path, server: SoundServer | None) -> Spectator:
     """Run until the story ends, or until Ctrl-C."""
-    arguments = ["--ros-args", "-r", f"__ns:={namespace}", "--params-file", str(parameters)]
+    arguments = [
+        "--ros-args",
+        "-r",
+        f"__ns:=/sitpaa_demo_{os.getpid()}",
+        "--params-file",
+        str(parameters),
+    ]
     with graph([*arguments, "--log-level", "error"]) as running:
         nodes = {name: running.add(create_node(name)) for name in names}
         simulator = nodes["simulator"]
         assert isinstance(simulator, SimulatorNode)
+        if simulator.desk:
+            simulator.desk.server = server
         spectator, world = Spectator(simulator, postures="radar_posture" in names), simulator.world
         running.spin(until=lambda: world.is_over or _LONGEST_START < world.t < world.start)
         if not world.history.times:

@@ -20,9 +20,10 @@ from sitpaa_ros.nodes.convert import header, pose_message
 from sitpaa_ros.nodes.drawing import GREY, WHITE, Drawing
 from sitpaa_ros.nodes.enabler import Enabler
 from sitpaa_ros.nodes.velocity import subscribe_to_velocity
-from sitpaa_ros.sim.devices import DeskSound, EmulatedDevices
+from sitpaa_ros.sim.devices import EmulatedDevices
 from sitpaa_ros.sim.scenario import load_scenario
 from sitpaa_ros.sim.settings import SimulatorSettings
+from sitpaa_ros.sim.story_desk import StoryDesk
 from sitpaa_ros.sim.world import STEP, World
 
 _SLOW_PERIOD = 0.1  # s, of the scanner and the markers
@@ -34,7 +35,7 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         settings = self.settings
         self.world = World(load_scenario(settings.scenario), waiting=settings.enable_follower)
         self.devices = EmulatedDevices(self.world, settings)
-        self._desk = DeskSound(self.world) if self.world.scenario.desk else None
+        self.desk = StoryDesk(self.world) if self.world.scenario.desk else None
         self._sounds = self.create_publisher(Sound, "acoustic/sound", 10)
         self._born = time.monotonic()
         self._odometry = self.create_publisher(Odometry, "odom", 10)
@@ -63,7 +64,7 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         if self.world.scenario.scan:
             stamp = header(self.now(), "base_link")
             self._scans.publish(LaserScan(header=stamp, **scan_fields(self.world.scan())))
-        if self._desk and len(samples := self._desk.poll()):
+        if self.desk and len(samples := self.desk.poll()):
             first = self.now() - len(samples) / RATE
             self._sounds.publish(sound_message(first, "microphone", samples))
         if self._markers.get_subscription_count():

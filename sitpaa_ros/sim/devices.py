@@ -5,11 +5,7 @@ from __future__ import annotations
 from contextlib import ExitStack
 from pathlib import Path
 
-import numpy as np
-
 from sitpaa_ros.errors import InputError
-from sitpaa_ros.geometry import Array
-from sitpaa_ros.sim.acoustic.desk import ABSENT, Desk
 from sitpaa_ros.sim.pans import PansTag
 from sitpaa_ros.sim.radar.emulator import RadarEmulator
 from sitpaa_ros.sim.radar.mounts import ROBOT
@@ -18,8 +14,6 @@ from sitpaa_ros.sim.world import World
 
 LEFT_ID, RIGHT_ID = "0C25", "820C"
 _SLOTS = 0.0, 0.021  # s; the two tags range out of step
-_LEAD = 2.0  # s; the desk's own sitter takes about this long to come and go
-_LONGEST_BLOCK = 0.4  # s; after a longer stall, sound is lost as on a real card
 
 
 class EmulatedDevices:
@@ -49,26 +43,3 @@ class EmulatedDevices:
 
     def close(self) -> None:
         self._open.close()
-
-
-class DeskSound:
-    """What a desk hears. It stands wherever the person sits, who slouches for the second half."""
-
-    def __init__(self, world: World) -> None:
-        self._world, self._desk = world, Desk()
-        self._skipped = 0.0
-        seated = world.scenario.person.labels == "seated"
-        self._states = np.full(len(seated), ABSENT, dtype=object)
-        for start, end in np.flatnonzero(np.diff(seated, prepend=False, append=False)).reshape(
-            -1, 2
-        ):
-            self._states[start:end] = "upright"
-            self._states[(start + end) // 2 : end] = "leaning_forward"
-
-    def poll(self) -> Array:
-        """Return the band-passed samples since the last call."""
-        world, desk = self._world, self._desk
-        desk.show(str(self._states[world.scenario.person.frame(world.story_time + _LEAD)]))
-        due = world.t - self._skipped - desk.t
-        self._skipped += max(due - _LONGEST_BLOCK, 0.0)
-        return desk.sound(min(max(due, 0.0), _LONGEST_BLOCK))

@@ -49,7 +49,7 @@ def draw_from_above(axes: Axes, world: World) -> None:
 def draw_run(world: World, decided: Mapping[str, Timeline], path: Path) -> None:
     """`decided` has a named timeline for each thing that the robot believed or did."""
     figure = Figure(figsize=(12, 4.4), layout="constrained")
-    axes = figure.subplot_mosaic("ab;ac", width_ratios=[2, 3])
+    axes = figure.subplot_mosaic("ab;ac", gridspec_kw={"width_ratios": [2, 3]})
     draw_from_above(axes["a"], world)
     times, person = np.array(world.history.times), world.scenario.person
     truth = list(zip(times.tolist(), person.labels[person.frame(times)].tolist(), strict=True))

@@ -16,7 +16,7 @@ person:
     - linger: 5
     - walk: [4, 7.5]
     - stand: 3
-    - sit: 14  # upright at first, and slouching for the second half
+    - sit: 16  # upright at first, and slouching for the second half
     - stand: 2
     - walk: [7, 8.5]
     - fall: 3
