@@ -33,3 +33,12 @@ def test_fusion(sitpaa):
 def test_a_recorded_person_is_followed(sitpaa, data):
     output = sitpaa("simulate", data("mocap") / "clips/accad_male1_b1.npz")[1]
     assert float(re.search(r"drove ([\d.]+) m", output)[1]) > 1.5
+
+
+def test_speed_of_the_core(sitpaa):
+    assert len(re.findall(r"[\d.]+ ms", sitpaa("bench", "speed", "--only", "core")[1])) == 7
+
+
+def test_speed_of_replay(sitpaa):
+    output = sitpaa("bench", "speed", "--only", "replay", "--seconds", 2)[1]
+    assert len(re.findall(r"\d+ and \d+ MB", output)) == 6

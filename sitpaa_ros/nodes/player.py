@@ -28,6 +28,8 @@ class PlayerNode(SitpaaNode[PlayerSettings]):
         super().__init__("player", PlayerSettings(), **options)
         if not self.settings.bag:
             raise InputError("player: set bag to a bag's folder or file")
+        if self.get_namespace() == "/" or not self.get_parameter("use_sim_time").value:
+            raise InputError("player: it enables a follower, so start it with replay.launch.py")
         self._open = ExitStack()
         path = Path(self.settings.bag).expanduser()
         self._bag = self._open.enter_context(open_bag(path, self.get_logger().warning))

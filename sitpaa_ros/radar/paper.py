@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.radar.judge import Model, Verdict
@@ -21,6 +20,8 @@ _FALL = 2  # the class
 
 
 def smoothed(course: Array) -> Array:
+    from scipy.ndimage import uniform_filter1d  # 8 MB, which the default method saves
+
     return uniform_filter1d(course, _SMOOTHING, axis=0, mode="nearest")
 
 

@@ -59,9 +59,8 @@ def core_steps(run: Run, config: Config) -> Iterator[tuple[str, float]]:
     yield "a command", _per_step(follow, list(zip(log.people, log.odometry, strict=True)))
     chain = radar.load_chain(config.radar_bridge, config.radar_posture)
     yield "a radar frame", _per_step(chain.step, list(run.frames(60.0)))
-    blocks = [
-        (number / 10, block) for number, block in enumerate(run.sound.reshape(-1, RATE // 10))
-    ]
+    size = RATE // 10
+    blocks = [(at / RATE, run.sound[at : at + size]) for at in range(0, len(run.sound), size)]
     yield "0.1 s of sound", _per_step(acoustic.load_chain(config.acoustic_posture).step, blocks)
 
 
