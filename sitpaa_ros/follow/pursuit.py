@@ -12,12 +12,12 @@ from sitpaa_ros.follow.scan import free_distance, nearest_body
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.trail import Trail
 from sitpaa_ros.geometry import Pose, wrap
-from sitpaa_ros.legs.person import Person
+from sitpaa_ros.legs.person import LegState, Person
 
 _LOOKAHEAD, _LOOKAHEAD_TIME = 0.35, 0.25  # m, and s at the present speed
 _LOOKAHEAD_PER_METRE, _MOST_DOUBT = 0.25, 0.35  # m for each m beyond the gap, and at most
 _ARRIVAL_DISTANCE, _ARRIVAL_ANGLE = 0.06, 0.15  # m, rad
-_COMING_BACK = 0.25  # m/s towards the robot
+_COMING_BACK, _LEAVING = 0.25, 0.1  # m/s towards the robot, and away
 _OBSTACLE_MARGIN = 0.15  # m
 _SCAN_SHORTFALL, _SPOT_SHORTFALL = 0.1, 0.25  # m; both see the near side of the body
 _SOMETHING_BETWEEN = 0.5  # m by which another sensor reads nearer than UWB
@@ -107,7 +107,10 @@ class Pursuit:
         self, inputs: Inputs, distance: float, receding: float, settings: FollowerSettings
     ) -> tuple[float, Reason | None]:
         """Return the distance in which the robot must be able to stop, and what has used it up."""
-        if receding < -_COMING_BACK:
+        # Noise must not let it nudge forward: this lasts until they stop or leave.
+        came_back = self.hindrance is Reason.PERSON_APPROACHING
+        walking = inputs.person.state == LegState.WALKING
+        if receding < (_LEAVING if came_back and walking else -_COMING_BACK):
             return 0.0, Reason.PERSON_APPROACHING
         room, cause = distance - settings.min_distance, None
         curvature = self.command.w / max(self.command.v, 0.3)

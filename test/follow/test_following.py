@@ -51,6 +51,11 @@ def test_it_never_closes_in_on_someone_who_turns_back():
     assert {(c.v, c.reason) for c in rig.walk(1.5, (-0.5, 0.0))} == {(0, Reason.PERSON_APPROACHING)}
 
 
+def test_a_noisy_velocity_does_not_let_it_nudge_towards_them():
+    rig = Rig().driving()
+    assert {rig.walk(0.1, (-speed, 0.0))[0].v for speed in (0.5, 0.1, 0.2, 0.5, 0.0)} == {0}
+
+
 def test_it_keeps_up_with_a_brisk_walk():
     rig = Rig(max_speed=1.6)
     rig.walk(20, (1.4, 0.0))

@@ -27,7 +27,7 @@ class Metrics(NamedTuple):
     travel: float  # m
     turning: float  # rad
     closest: float  # m between the two circles, at any moment
-    closest_driving: float  # the same, while the robot moves
+    closest_driving: float  # the same, while the robot moves, until someone walks into it
 
 
 def measure(world: World, desired_distance: float) -> Metrics:
@@ -37,6 +37,8 @@ def measure(world: World, desired_distance: float) -> Metrics:
     distance = np.linalg.norm(person - robot[:, :2], axis=1)
     driving = np.abs(history.speeds) > _AT_REST
     clearance = distance - RADIUS - _PERSON_RADIUS
+    # Simulated people walk through a robot that stands in their way; what follows means nothing.
+    untouched = np.cumsum((clearance <= 0) & ~driving) == 0
 
     # The first metres, up to where the person started, are on nobody's path.
     on_the_path = driving & (np.arange(len(times)) >= _first_pass(robot[:, :2], person[0]))
@@ -54,7 +56,7 @@ def measure(world: World, desired_distance: float) -> Metrics:
         float(np.linalg.norm(np.diff(robot[:, :2], axis=0), axis=1).sum()),
         float(np.abs(np.diff(np.unwrap(robot[:, 2]))).sum()),
         float(clearance.min()),
-        float(np.min(clearance[driving], initial=np.inf)),
+        float(np.min(clearance[driving & untouched], initial=np.inf)),
     )
 
 
