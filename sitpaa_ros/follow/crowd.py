@@ -32,8 +32,12 @@ class Crowd:
         self._motion: dict[int, tuple[Array, Array]] = {}  # place and velocity, by id
         self._wearer_ids: set[int] = set()
 
-    def see(self, t: float, spots: Sequence[Sighting], person: Point, robot: Point) -> None:
-        spots = [spot for spot in spots if math.isfinite(sum(spot.position))]
+    def see(self, t: float, reported: Sequence[Sighting], person: Point, robot: Point) -> None:
+        known = {spot.id: spot for spot in self.bystanders}
+        placed = (
+            one if math.isfinite(sum(one.position)) else known.get(one.id) for one in reported
+        )
+        spots = [spot for spot in placed if spot]
         self._motion = {spot.id: self._moved(spot, t - self._t) for spot in spots}
         self._t = t
         fit = {spot.id: self._misfit(spot, person, robot) for spot in spots}
@@ -53,7 +57,9 @@ class Crowd:
         rings = [np.empty((0, 2))]
         for spot in self.bystanders:
             place, velocity = self._motion[spot.id]
-            radius = _LYING_RADIUS if spot.posture == Posture.LYING else _UPRIGHT_RADIUS
+            radius = (
+                _LYING_RADIUS if spot.fall or spot.posture == Posture.LYING else _UPRIGHT_RADIUS
+            )
             rings += [centre + radius * _RING for centre in place + _FORESIGHT * velocity]
         return np.concatenate(rings)
 

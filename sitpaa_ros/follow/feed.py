@@ -16,12 +16,12 @@ class Feed:
     def __init__(self, never: Reason, stale: Reason) -> None:
         self._never, self._stale = never, stale
         self.t = -math.inf  # of the newest sample; zero is a valid simulated time
-        self._clocks_differ = False
+        self.clocks_differ = False
 
     def accept(self, now: float, t: float) -> bool:
         """Tell whether a sample stamped `t` is new, and not from the future."""
-        self._clocks_differ = not now - _CLOCK_OFFSET <= t <= now + _CLOCK_TOLERANCE
-        if self._clocks_differ or t <= self.t:
+        self.clocks_differ = not now - _CLOCK_OFFSET <= t <= now + _CLOCK_TOLERANCE
+        if self.clocks_differ or t <= self.t:
             return False
         self.t = t
         return True
@@ -29,6 +29,6 @@ class Feed:
     def fault(self, now: float, timeout: float) -> Reason | None:
         if now - self.t <= timeout + 1e-6:
             return None
-        if self._clocks_differ:
+        if self.clocks_differ:
             return Reason.CLOCK_MISMATCH
         return self._never if self.t == -math.inf else self._stale

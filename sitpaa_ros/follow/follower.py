@@ -58,7 +58,7 @@ class Follower:
         """Return why it refuses, or None once it is enabled."""
         self._notice_time(now)
         if self._gate.mode is Mode.DISABLED and not self._latched():
-            self.inputs.postures.drop_silent_sensors(now)
+            self.inputs.drop_silent_sensors(now)
         refusal = self._latched() or self._alert() or self.inputs.fault(now, self.settings)
         if refusal is None:
             self._gate.enable()

@@ -34,6 +34,7 @@ class Inputs:
         self._scan_feed = Feed(Reason.NO_SCAN, Reason.STALE_SCAN)
         self._radar_feed = Feed(Reason.NO_RADAR, Reason.STALE_RADAR)
         self.frame = self._legs_frame = ""  # the odometry's, and the leg state's
+        self._radar_heard = -math.inf
         self._radar_frame: str | None = None
         self._doubt: Reason | None = None  # about the newest leg state
 
@@ -64,9 +65,16 @@ class Inputs:
             self.obstacles = points
 
     def add_radar(self, now: float, t: float, spots: Sequence[Sighting], frame: str) -> None:
+        self._radar_heard = now
         if self._radar_feed.accept(now, t):
             self._radar_frame = frame
             self.postures.add_radar(t, spots, self.person.position, self.robot[:2])
+
+    def drop_silent_sensors(self, now: float) -> None:
+        """Only for someone who enables the robot, and so vouches for the scene."""
+        self.postures.drop_silent_sensors(now)
+        if now - self._radar_heard > FRESH["radar"]:
+            self._radar_frame, self._radar_feed.clocks_differ = None, False
 
     def ages(self, now: float) -> dict[str, float]:
         """Return the age of each input's newest sample; infinite for one that never came."""
@@ -84,7 +92,7 @@ class Inputs:
             self._odometry_feed.fault(now, settings.odom_timeout)
             or self._legs_feed.fault(now + self.person.age, settings.leg_state_timeout)
             or (self._scan_feed.fault(now, settings.scan_timeout) if needs_scan else None)
-            or (radar_fault if settings.require_radar else None)
+            or (radar_fault if settings.require_radar or self._radar_feed.clocks_differ else None)
             or (None if frames_agree else Reason.FRAME_MISMATCH)
             or self._doubt
         )
@@ -95,6 +103,8 @@ def _doubt(
 ) -> Reason | None:
     numbers = (*person.position, *person.velocity, *person.covariance, *person.probabilities)
     if person.state not in _KNOWN_STATES or not math.isfinite(sum(numbers)) or not person.age >= 0:
+        return Reason.PERSON_UNKNOWN
+    if min(person.covariance[::2]) < 0:
         return Reason.PERSON_UNKNOWN
     if robot is None:
         return Reason.STALE_ODOMETRY

@@ -32,6 +32,9 @@ class Postures:
 
     def add(self, source: str, t: float, sighting: Sighting, person: Point) -> None:
         """Take what one sensor says of the wearer, who by UWB is at `person`."""
+        outdated = source in self._reports and t < self._reports[source][0]
+        if outdated and sighting.posture in (Posture.STANDING, Posture.UNKNOWN):
+            return
         self._reports[source] = t, sighting
         if sighting.posture == Posture.STANDING:
             self._seats.pop(source, None)
@@ -47,7 +50,7 @@ class Postures:
                 self._seats[source] = reason, person
 
     def drop_silent_sensors(self, now: float) -> None:
-        """Only for someone who enables the robot, and so vouches for the scene."""
+        """Forget the restrictions of each sensor that no longer reports."""
         for source in FRESH:
             if self.fresh(source, now) is None:
                 self._seats.pop(source, None)

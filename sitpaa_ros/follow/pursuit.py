@@ -11,7 +11,7 @@ from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.scan import free_distance, nearest_body
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.trail import Trail
-from sitpaa_ros.geometry import Pose, wrap
+from sitpaa_ros.geometry import Pose
 from sitpaa_ros.legs.person import LegState, Person
 
 _LOOKAHEAD, _LOOKAHEAD_TIME = 0.35, 0.25  # m, and s at the present speed
@@ -72,7 +72,7 @@ class Pursuit:
         if speed == 0 and allowed > 0:
             nearer = math.dist(place, person.position) - distance > _SOMETHING_BETWEEN
             self.hindrance = self.hindrance or (Reason.OBSTACLE if nearer else Reason.AT_DISTANCE)
-        stalled = self._stalled(person.t, robot, walking)
+        stalled = self._stalled(person.t, robot, walking, settings)
         self.arrived = (command.v == 0 and there and abs(command.w) < 0.1 and aligned) or stalled
 
     def coast(self, age: float, settings: FollowerSettings) -> None:
@@ -122,13 +122,14 @@ class Pursuit:
                     room, cause = free - _OBSTACLE_MARGIN, reason
         return room, cause if room < 0.06 else None
 
-    def _stalled(self, t: float, robot: Pose, walking: bool) -> bool:
+    def _stalled(self, t: float, robot: Pose, walking: bool, settings: FollowerSettings) -> bool:
         """An approach that gets nowhere ends, so that the robot cannot set off long after."""
         since, before = self._progress
-        moved = math.dist(robot[:2], before[:2]) + abs(wrap(robot.yaw - before.yaw)) / 4
-        if walking or moved > 0.05:
+        if walking or math.dist(robot[:2], before[:2]) > 0.05:
             self._progress = t, robot
-        return t - since > _STALL_TIME and not walking and moved <= 0.05
+            return False
+        turning_time = math.pi / settings.max_turn_rate if abs(self.command.w) > 0.1 else 0.0
+        return t - since > _STALL_TIME + turning_time
 
 
 def _receding(person: Person, robot: Pose) -> float:

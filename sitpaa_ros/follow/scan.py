@@ -30,7 +30,10 @@ class Scan(NamedTuple):
         # REP 117: -Inf is too close to measure, +Inf is nothing in range, NaN is no reading.
         ranges = np.where(np.isneginf(ranges), self.range_min, ranges)
         readings = ranges >= self.range_min
-        if not (readings.any() and math.isfinite(self.angle_min + self.angle_increment)):
+        valid = (
+            math.isfinite(self.angle_min + self.angle_increment) and self.range_max > self.range_min
+        )
+        if not (valid and readings.any()):
             return None
         beams = np.flatnonzero(readings & (ranges <= self.range_max) & np.isfinite(ranges))
         angles = scanner.yaw + self.angle_min + self.angle_increment * beams

@@ -8,6 +8,7 @@ from sitpaa_ros.legs.person import Point
 
 _SPACING = 0.12  # m
 _LOOP = 0.4  # m; a path that comes this near to itself has closed a loop
+_BREAK = 1.2  # m between two crumbs
 _AVERAGED = 1.0  # lookaheads
 _OLDEST = 400  # crumbs
 
@@ -20,6 +21,8 @@ class Trail:
         crumbs = self.crumbs
         if crumbs and math.dist(crumbs[-1], place) < _SPACING:
             return
+        if crumbs and math.dist(crumbs[-1], place) > _BREAK:
+            crumbs.clear()  # they went on unseen, so the old trail may lead anywhere
         # Where the person went and came back, the robot need not go.
         for index, crumb in enumerate(crumbs[: -math.ceil(2 * _LOOP / _SPACING)]):
             if math.dist(crumb, place) < _LOOP:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from rclpy.qos import QoSProfile, qos_profile_sensor_data
 from rclpy.subscription import SubscriptionEventCallbacks
 from sensor_msgs.msg import Joy
 from std_msgs.msg import Bool
@@ -14,9 +14,9 @@ from std_srvs.srv import SetBool
 from sitpaa_ros.follow.follower import Follower
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.nodes.base import SitpaaNode
+from sitpaa_ros.nodes.qos import LATCHED
 from sitpaa_ros.nodes.velocity import subscribe_to_velocity
 
-LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _DEAD_ZONE = 0.2
 
 

@@ -11,7 +11,7 @@ from std_srvs.srv import Trigger
 
 from sitpaa_ros.follow.alarm import FallAlarm
 from sitpaa_ros.nodes.base import SitpaaNode
-from sitpaa_ros.nodes.controls import LATCHED
+from sitpaa_ros.nodes.qos import LATCHED
 
 
 class FallLatch:

@@ -25,6 +25,7 @@ from sitpaa_ros.nodes.controls import Controls
 from sitpaa_ros.nodes.convert import header, stamp
 from sitpaa_ros.nodes.fall_latch import FallLatch
 from sitpaa_ros.nodes.follow_markers import follower_markers
+from sitpaa_ros.nodes.qos import DEEP
 from sitpaa_ros.nodes.velocity import VelocityOutput
 
 TICK = 0.1  # s between checks of the inputs' ages; a leg state is acted on at once
@@ -52,10 +53,11 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
             (Odometry, "odom", self._on_odometry),
             (LaserScan, "scan", self._on_scan),
             (PostureState, "acoustic/posture", self._on_acoustic),
-            (PostureState, "radar/posture", self._on_radar),
             (LegState, "legs/state", self._on_legs),
         ):
             self.create_subscription(kind, topic, callback, qos_profile_sensor_data)
+        # A frame is a burst of one message for each person.
+        self.create_subscription(PostureState, "radar/posture", self._on_radar, DEEP)
         self.every(TICK, self._on_tick)
 
     def on_settings(self) -> None:

@@ -9,16 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rclpy.qos import QoSProfile, ReliabilityPolicy
-
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.nodes.base import Health, SitpaaNode
 from sitpaa_ros.nodes.convert import message_class
+from sitpaa_ros.nodes.qos import DEEP
 from sitpaa_ros.recordings.bag_settings import RecorderSettings
 from sitpaa_ros.recordings.bag_topics import TOPICS
 from sitpaa_ros.recordings.bag_writer import BagWriter
-
-_DEEP = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 class RecorderNode(SitpaaNode[RecorderSettings]):
@@ -34,7 +31,7 @@ class RecorderNode(SitpaaNode[RecorderSettings]):
         for topic, kind in TOPICS.items():
             # Under its own name, whatever it is remapped to, so that replay finds it.
             write = partial(self._write, f"{self.get_namespace().rstrip('/')}/{topic}", kind)
-            self.create_subscription(message_class(kind), topic, write, _DEEP, raw=True)
+            self.create_subscription(message_class(kind), topic, write, DEEP, raw=True)
         self.every(1.0, lambda: self._attempt(self._bag.save))
 
     def stop(self) -> None:

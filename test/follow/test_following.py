@@ -130,3 +130,27 @@ def test_seated_posture_joins_the_fused_posture():
     fused = rig.follower.inputs.postures.fused
     assert (fused(rig.t).id, fused(rig.t).seated_posture) == (1, "leaning_back")
     assert fused(rig.t + 5).posture == Posture.UNKNOWN
+
+
+def test_it_does_not_take_the_old_trail_after_the_person_went_on_unseen():
+    rig = Rig()
+    rig.walk(6, (1.0, 0.0))
+    rig.silent = {"legs"}
+    rig.walk(5, (-1.0, 0.6))
+    rig.silent = set()
+    rig.walk(2, (0.0, 0.6))
+    rig.run(LegState.STOPPED, 15)
+    assert rig.command.mode is Mode.PARKED
+    assert gap(rig) == pytest.approx(1.2, abs=0.15)
+
+
+def test_it_keeps_a_bodys_length_from_someone_who_fell_and_faded():
+    rig = Rig()
+    rig.radar = lambda: [rig.spot(), Sighting(2, (2.2, 0.5), fall=True, unseen=5.0)]
+    rig.run(LegState.STOPPED, 0.1)
+    rig.follower.alarm.acknowledge()
+    rig.place = (3.0, 0.0)
+    rig.run(LegState.STOPPED, 0.5)
+    assert rig.follower.enable(rig.t) is None
+    rig.walk(8)
+    assert math.dist(rig.robot[:2], (2.2, 0.5)) > 1.25

@@ -23,7 +23,7 @@ GUARDS = [
     ("feed", "now - self.t <= timeout + 1e-6", "self.t > -math.inf", "08"),
     ("feed", "self.t = -math.inf  #", "self.t = 0.0  #", "09"),
     ("inputs", "now + self.person.age", "now", "10"),
-    ("feed", "if self._clocks_differ or t <= self.t", "if False", "11"),
+    ("feed", "if self.clocks_differ or t <= self.t", "if False", "11"),
     ("inputs", "or not math.isfinite(sum(numbers))", "", "12"),
     ("inputs", "None if frames_agree else Reason.FRAME_MISMATCH", "None", "13"),
     ("follower", "if now < self._now:", "if False:", "14"),

@@ -13,6 +13,7 @@ from sitpaa_ros.errors import InputError
 from sitpaa_ros.follow.follower import Follower
 from sitpaa_ros.follow.gate import Mode
 from sitpaa_ros.follow.reasons import Reason
+from sitpaa_ros.follow.scan import Scan
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.sighting import Sighting
 from sitpaa_ros.geometry import Pose
@@ -150,6 +151,46 @@ def test_12_a_person_at_the_robots_origin_gives_no_speed():
     rig = Rig()
     rig.place = (0.0, 0.0)
     assert all(command.v == 0 and math.isfinite(command.w) for command in rig.walk(3, (0, 0)))
+
+
+def test_12_a_negative_variance_is_no_position():
+    assert Rig().walk(0.3, covariance=(-1.0, 0.0, 0.0))[-1].reason is Reason.PERSON_UNKNOWN
+
+
+@pytest.mark.parametrize("range_max", [math.nan, 0.0])
+def test_12_a_scan_without_a_range_is_not_a_clear_one(range_max):
+    rig = Rig().driving()
+    rig.follower.add_scan(
+        rig.t, Scan(rig.t, -math.pi, math.pi / 180, 0.1, range_max, np.full(360, 0.3))
+    )
+    assert rig.follower.step(rig.t).reason is Reason.NO_SCAN
+
+
+def test_12_a_bystander_without_a_place_stays_where_they_were():
+    rig, place = Rig(), (0.7, 0.0)
+    rig.radar = lambda: [rig.spot(), Sighting(2, place, Posture.STANDING)]
+    rig.walk(0.3)
+    place = (math.nan, math.nan)
+    assert {command.v for command in rig.walk()} == {0}
+
+
+def test_11_an_old_report_does_not_lift_a_seat():
+    rig = Rig()
+    rig.follower.add_acoustic(rig.t, rig.t, Sighting(posture=Posture.SITTING))
+    rig.follower.add_acoustic(rig.t, rig.t - 60, Sighting(posture=Posture.STANDING))
+    assert still(rig.walk())
+
+
+@pytest.mark.parametrize(
+    ("ahead", "frame", "reason"),
+    [(0.3, "odom", Reason.CLOCK_MISMATCH), (0, "map", Reason.FRAME_MISMATCH)],
+)
+def test_13_a_radar_that_cannot_be_used_stops_it_until_it_is_gone(ahead, frame, reason):
+    rig = Rig().driving()
+    rig.follower.add_radar(rig.t, rig.t + ahead, [rig.spot()], frame)
+    assert {command.reason for command in rig.walk()} == {reason}
+    rig.follower.disable()
+    assert rig.follower.enable(rig.t) is None
 
 
 @pytest.mark.parametrize("frame", ["", "map"])

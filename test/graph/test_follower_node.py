@@ -21,8 +21,8 @@ from std_msgs.msg import Bool
 from std_srvs.srv import SetBool, Trigger
 
 from sitpaa_ros.messages import seconds
-from sitpaa_ros.nodes.controls import LATCHED
 from sitpaa_ros.nodes.convert import header, stamp
+from sitpaa_ros.nodes.qos import LATCHED
 
 
 class Robot:
@@ -171,6 +171,20 @@ def test_04_17_a_fall_reaches_late_listeners_and_outlasts_a_restart(ros):
     robot.wait_for("disabled")
     ros.wait(lambda: not alarms[-1].data)
     robot.drive()
+
+
+def test_18_a_fall_in_a_crowd_is_not_lost(ros):
+    robot, postures = (
+        Robot(ros).drive(),
+        ros.probe.create_publisher(PostureState, "radar/posture", 50),
+    )
+    ros.wait(postures.get_subscription_count)
+    ros.spin(1.0)
+    robot.process.send_signal(signal.SIGSTOP)  # so that the whole frame waits in its queue
+    for spot in range(12):
+        postures.publish(PostureState(id=spot, more=11 - spot, fall=spot == 0))
+    robot.process.send_signal(signal.SIGCONT)
+    robot.wait_for("fall")
 
 
 def test_commands_carry_the_nodes_time_and_a_clock_offset_is_named(ros):

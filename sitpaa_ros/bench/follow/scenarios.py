@@ -113,14 +113,15 @@ def _crossing(person: Motion, t: float, rng: np.random.Generator) -> Motion:
     heading = math.atan2(*(now - before)[::-1])
     place = now + rng.choice([-0.55, -0.55, 0.9]) * direction(heading)
     across = heading + rng.choice([-1, 1]) * np.pi / 2 + rng.normal(0, 0.2)
-    speed = rng.uniform(0.8, 1.3)
-    x, y = place - 3.0 * direction(across)
+    # They wait, and end, clear of the way: nobody walks through another person.
+    way = np.vstack([[0.0, 0.0], person.joint("pelvis")[:, :2]])
+
+    def clear_place(side: int) -> Array:
+        places = (place + side * length * direction(across) for length in itertools.count(3))
+        return next(one for one in places if np.linalg.norm(way - one, axis=1).min() > 1.0)
+
+    speed, (x, y) = rng.uniform(0.8, 1.3), clear_place(-1)
     other = Actor(Build.random(rng), rng, Pose(x, y, across))
-    other.stand(max(t - 3.0 / speed - 0.5, 0.1))
-    # They walk on until they are clear of the person's path: nobody walks through another.
-    ends = (place + length * direction(across) for length in itertools.count(4))
-    path = person.joint("pelvis")[:, :2]
-    other.walk_to(
-        [next(end for end in ends if np.linalg.norm(path - end, axis=1).min() > 1.0)], speed
-    )
+    other.stand(max(t - math.dist((x, y), place) / speed - 0.5, 0.1))
+    other.walk_to([clear_place(1)], speed)
     return other.motion()
