@@ -1,6 +1,7 @@
 """Seated posture from a speaker and a microphone, alone."""
 
 from launch import LaunchDescription
+
 from sitpaa_ros.nodes.launching import node, standard_arguments
 
 

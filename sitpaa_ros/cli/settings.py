@@ -21,7 +21,8 @@ def reference(config: Config) -> str:
     """Return docs/settings.md, for the default configuration."""
     parts = [
         "# Settings\n\nEach is a ROS parameter of its node, and a line of the YAML file. "
-        "`sitpaa settings` prints this page;\nwith `--config`, it checks a file and shows its values."
+        "`sitpaa settings` prints this page;\nwith `--config`, it checks a file and shows "
+        "its values."
     ]
     for node, settings in config.nodes().items():
         rows = [

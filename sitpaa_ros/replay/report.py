@@ -46,7 +46,9 @@ class Chapter:
         kind = record["source"] + " posture" if record["kind"] == "posture" else record["kind"]
         series = "profile" if "profile" in record else kind  # only some echoes have one
         if series not in self._series:
-            self._series[series] = _Thinned(_MOST_PROFILES if series == "profile" else _MOST_SAMPLES)
+            self._series[series] = _Thinned(
+                _MOST_PROFILES if series == "profile" else _MOST_SAMPLES
+            )
         self._series[series].add(record)
         if kind == "command":
             why = Reason[record["reason"].upper()].value

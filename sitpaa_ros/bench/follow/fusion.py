@@ -25,7 +25,7 @@ _LONG_STOP = 1.0  # s
 
 
 class Outcome(NamedTuple):
-    touched_driving: bool  # by anyone, ahead of the robot while it moved
+    touched_driving: bool  # a contact with anyone began ahead of the robot, while it moved
     touched_aside: bool  # someone walked into its side or back while it moved
     touched_standing: bool  # someone walked or fell into it
     followed_a_bystander: bool
@@ -58,7 +58,7 @@ def outcome(config: Config, seed: int) -> Outcome:
     behind = apart[0] > config.follower.desired_distance + _WANTS_TO_DRIVE
     step = times[1] - times[0]
     return Outcome(
-        bool((ahead & driving).any()),
+        bool((ahead & driving)[starts].any()),
         bool((driving & ~ahead)[starts].any()),
         bool((~driving[starts]).any()),
         _followed_a_bystander(log, world),

@@ -40,7 +40,7 @@ def graceful_law(goal: Pose, max_speed: float, max_turn_rate: float) -> tuple[fl
 
 
 class Nav2Follower:
-    """Gets our tracker's positions, and our gap and speed limits. It never gives up on a timeout."""
+    """Gets our tracker's positions, gap and speed limits. It never gives up on a timeout."""
 
     def __init__(self, settings: FollowerSettings) -> None:
         self._settings = settings

@@ -66,21 +66,14 @@ class Shell:
             self._reported, self._last_report, self._stream_is_off = False, now, False
         if self._deadline is None:
             self._deadline = now + _LISTENING_TIME
-        overdue = now >= self._deadline
-        silence = now - self._last_report
+        return self._next_command(now, now - self._last_report, overdue=now >= self._deadline)
 
+    def _next_command(self, now: float, silence: float, overdue: bool) -> bytes:
         match self._step:
             case _Step.LISTENING if overdue:
                 return self._ask(now)
-            case _Step.ASKING if _ROLE.search(self._reply):
-                answered = PROMPT in self._reply.partition(b"mode: ")[2]
-                return self._act_on_answer(now, silence) if answered or overdue else b""
-            case _Step.ASKING if overdue and silence < _SILENCE:
-                return self._enter(_Step.WATCHING, now + _SILENCE)
-            case _Step.ASKING if overdue and PROMPT in self._reply:
-                return self._ask(now)  # the shell had half a command in it
-            case _Step.ASKING if overdue or TLV_ERROR in self._reply:
-                return self._enter(_Step.WAKING, now + _REPLY_TIME, b"\r\r")
+            case _Step.ASKING:
+                return self._await_answer(now, silence, overdue)
             case _Step.WAKING if PROMPT in self._reply:
                 self._stream_is_off = True
                 return self._ask(now)
@@ -93,6 +86,18 @@ class Shell:
                 return self._ask(now)
             case _Step.WATCHING if overdue and silence > _SILENCE:
                 return self._ask(now)
+        return b""
+
+    def _await_answer(self, now: float, silence: float, overdue: bool) -> bytes:
+        if _ROLE.search(self._reply):
+            answered = PROMPT in self._reply.partition(b"mode: ")[2]
+            return self._act_on_answer(now, silence) if answered or overdue else b""
+        if overdue and silence < _SILENCE:
+            return self._enter(_Step.WATCHING, now + _SILENCE)
+        if overdue and PROMPT in self._reply:
+            return self._ask(now)  # the shell had half a command in it
+        if overdue or TLV_ERROR in self._reply:
+            return self._enter(_Step.WAKING, now + _REPLY_TIME, b"\r\r")
         return b""
 
     def _act_on_answer(self, now: float, silence: float) -> bytes:
