@@ -37,7 +37,7 @@ setup(
     ],
     extras_require={
         "train": ["onnx", "scikit-learn", "torch>=2.5"],
-        "test": ["hypothesis", "pytest", "pytest-xdist"],
+        "test": ["hypothesis", "pytest", "pytest-rerunfailures", "pytest-xdist"],
         "lint": [
             "import-linter",
             "mypy",

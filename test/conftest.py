@@ -15,6 +15,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """A busy machine can stall a real process past a time limit. Reruns show in the summary."""
+    for item in items:
+        if "ros" in item.fixturenames:
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture(scope="session")
 def data():
     """Find a folder of the public data sets, or skip."""

@@ -174,16 +174,13 @@ def test_04_17_a_fall_reaches_late_listeners_and_outlasts_a_restart(ros):
 
 
 def test_18_a_fall_in_a_crowd_is_not_lost(ros):
-    robot, postures = (
-        Robot(ros).drive(),
-        ros.probe.create_publisher(PostureState, "radar/posture", 50),
-    )
+    robot = Robot(ros).drive()
+    postures = ros.probe.create_publisher(PostureState, "radar/posture", 50)
+    frame = [PostureState(id=spot, more=39 - spot, fall=spot == 20) for spot in range(40)]
     ros.wait(postures.get_subscription_count)
-    ros.spin(1.0)
-    robot.process.send_signal(signal.SIGSTOP)  # so that the whole frame waits in its queue
-    for spot in range(12):
-        postures.publish(PostureState(id=spot, more=11 - spot, fall=spot == 0))
-    robot.process.send_signal(signal.SIGCONT)
+    ros.spin(2.0)
+    for message in frame:
+        postures.publish(message)
     robot.wait_for("fall")
 
 

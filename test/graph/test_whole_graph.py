@@ -23,13 +23,14 @@ from sitpaa_ros.messages import seconds
 from sitpaa_ros.recordings.bag import open_bag
 
 ROOT = Path(__file__).parents[2]
+UWB = "uwb_ranging", "leg_state", "follower"
 SHORT = "person: {does: [{stand: 3}, {walk: [[3.5, 0], [4, 1]]}, {stand: 2}]}"
 LAPS = [[4, 0], [4, 4], [0, 4], [0, 0]] * 8
 ENDLESS = f"person: {{speed: 0.45, does: [{{stand: 1}}, {{walk: {LAPS}}}]}}"
 
 
 class Graph:
-    def __init__(self, ros, folder, story, nodes=("uwb_ranging", "leg_state", "follower"), **more):
+    def __init__(self, ros, folder, story, nodes=(*UWB, "simulator"), **more):
         folder.mkdir(exist_ok=True)
         (folder / "story.yaml").write_text(story)
         self.ros = ros
@@ -44,7 +45,7 @@ class Graph:
         self.statuses = ros.listen(FollowerStatus, "follower/status")
         self.odometry = ros.listen(Odometry, "odom", qos_profile_sensor_data)
         self.processes = {}
-        for name in *nodes, "simulator":
+        for name in nodes:
             self.start(name)
 
     def start(self, name):
@@ -67,14 +68,12 @@ class Graph:
 
 def test_26_it_follows_and_the_replay_of_its_bag_decides_the_same(ros, tmp_path, sitpaa):
     poses, ranges = ros.listen(PoseStamped, "legs/pose"), ros.listen(LegDistances, "legs/distances")
-    nodes = "uwb_ranging", "leg_state", "follower", "recorder"
-    graph = Graph(ros, tmp_path, SHORT, (), record=str(tmp_path / "bag"))
-    for name in reversed(nodes):  # the recorder must hear the first round that leg_state hears
-        graph.start(name)
-        ros.wait(
-            lambda name=name: (name, ros.namespace) in ros.probe.get_node_names_and_namespaces()
-        )
-        ros.spin(1.0)
+    graph = Graph(ros, tmp_path, SHORT, (*UWB, "recorder"), record=str(tmp_path / "bag"))
+    # The recorder must hear the first round that leg_state hears.
+    ros.wait(lambda: ros.probe.count_subscribers("legs/distances") == 3 and graph.statuses)
+    ros.wait(lambda: ros.probe.count_publishers("legs/distances"))
+    ros.spin(3.0)
+    graph.start("simulator")
     graph.wait_until_driving()
     ros.wait(
         lambda: graph.statuses[-1].mode == FollowerStatus.PARKED and poses[-1].pose.position.y > 0.6
@@ -157,7 +156,14 @@ def test_a_bag_loops_through_the_live_nodes(ros, tmp_path, sitpaa):
 def test_the_rviz_file_and_the_reference_match_the_running_graph(ros, tmp_path):
     radar = {port: str(tmp_path / port) for port in ("command_port", "data_port")}
     graph = Graph(
-        ros, tmp_path, ENDLESS + "\nscan: true", (), on_robot=True, height=0.7, tilt=-0.1, **radar
+        ros,
+        tmp_path,
+        ENDLESS + "\nscan: true",
+        ["simulator"],
+        on_robot=True,
+        height=0.7,
+        tilt=-0.1,
+        **radar,
     )
     nodes = (
         "uwb_ranging",

@@ -46,7 +46,7 @@ def test_it_plays_back_and_keeps_names_as_text(sitpaa, errand, tmp_path):
     assert "<img" not in page
     assert "&lt;img src=x onerror=alert(1)&gt;&lt;!--&lt;script&gt;&amp;amp;.csv</h1>" in page
     assert "Legs: walking. Follower: following" in page
-    assert "<td>the person is not walking</td>" in page
+    assert ">the person is not walking</td>" in page
     assert re.search(r'data-painted="(true,?){5}"', page)
 
 
@@ -55,6 +55,6 @@ def test_it_draws_radar_and_echoes(sitpaa, tmp_path):
         "replay", SAMPLES / "bag_v1", "--config", SAMPLES / "settings_v1.yaml", "--out", tmp_path
     )
     page = rendered(tmp_path / "report.html", tmp_path)
-    assert "<h2>Radar height" in page
-    assert "<h2>Echoes" in page
+    assert ">Radar height" in page
+    assert ">Echoes" in page
     assert "false" not in re.search(r'data-painted="(.*?)"', page)[1]
