@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -132,6 +133,15 @@ def test_format_1_opens_whole(sitpaa):
     assert "damaged" not in output
     for kind in "legs", "command", "radar", "posture", "echo":
         assert f" {kind}" in output.splitlines()[1]
+
+
+def test_a_model_of_format_1_still_runs(sitpaa, tmp_path):
+    config = tmp_path / "robot.yaml"
+    model = {"posture_model": str(SAMPLES / "radar_model_v1.onnx")}
+    config.write_text(json.dumps({"radar_posture": {"ros__parameters": model}}))
+    status, output, _ = sitpaa("replay", SAMPLES / "bag_v1", "--config", config, "--jsonl")
+    assert status == 0
+    assert re.search(r'"source": "radar".*"posture": "(standing|sitting)"', output)
 
 
 def test_26_replay_gives_the_reviewed_decisions(sitpaa):
