@@ -17,6 +17,11 @@ def wrap(angle: float) -> float:
     return math.remainder(angle, math.tau)
 
 
+def clip(value: float, size: float) -> float:
+    """Return the nearest value between -size and size."""
+    return min(max(value, -size), size)
+
+
 class Pose(NamedTuple):
     """Where a child frame lies in its parent frame."""
 
@@ -51,6 +56,7 @@ class Pose(NamedTuple):
 
 
 ORIGIN = Pose()
+ODOMETRY_AGE = 0.3  # s; older odometry does not place a round of ranges or a radar's frame
 
 
 class PoseHistory:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from statistics import median
 from typing import NamedTuple
@@ -47,6 +48,14 @@ class DeviceWatch:
         self._heard: deque[bool] = deque(maxlen=_REMEMBERED)
         self._hops: deque[_Hop] = deque(maxlen=3 * _REMEMBERED)
         self._steady_from = -np.inf
+
+    @property
+    def level_db(self) -> float:
+        return 20 * math.log10(self.level + 1e-10)
+
+    @property
+    def noise_db(self) -> float:
+        return 10 * math.log10(self.noise + 1e-20)
 
     def step(self, chirps: Chirps) -> None:
         self._heard.append(bool(chirps.heard.mean() > 0.5))

@@ -9,7 +9,7 @@ from sitpaa_ros.acoustic import labels
 from sitpaa_ros.acoustic.method import Method
 from sitpaa_ros.acoustic.profiles import CHIRP_RATE, moving_range
 from sitpaa_ros.acoustic.receiver import Hop
-from sitpaa_ros.acoustic.splitter import Episodes, Splitter
+from sitpaa_ros.acoustic.splitter import Episode, Episodes, Splitter
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.posture import Posture
 
@@ -67,6 +67,7 @@ class Judge:
 
     def _start_afresh(self, t: float) -> None:
         self._splitter = Splitter()
+        self._presences: dict[Episode, dict[str, float]] = {}
         self._verdict = Decision(t, reason=LISTENING)
         self._action = labels.NO_ACTION
 
@@ -97,7 +98,10 @@ class Judge:
 
     def _objection(self, episodes: Episodes) -> str | None:
         """Return why no posture should be named, if there is a reason."""
-        chances = [self._method.presence.chances((episode,)) for episode in episodes]
+        # Past episodes do not change, so the network hears each of them once.
+        known, presence = self._presences, self._method.presence
+        self._presences = {one: known.get(one) or presence.chances((one,)) for one in episodes}
+        chances = list(self._presences.values())
         for reasons, sure in ((_GONE, _SURELY_GONE), ((labels.NOT_SEATED,), _SURE)):
             if sum(chances[-1][reason] for reason in reasons) > sure:
                 return max(reasons, key=chances[-1].__getitem__)

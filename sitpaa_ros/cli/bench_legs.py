@@ -4,10 +4,11 @@ import argparse
 from functools import partial
 
 from sitpaa_ros.bench.legs.recorded import Condition, compare, tune_paper, unseen_people
-from sitpaa_ros.bench.legs.scoring import STATE_NAMES, Scores
+from sitpaa_ros.bench.legs.scoring import Scores
 from sitpaa_ros.bench.scores import percent, plot_confusions, table
 from sitpaa_ros.cli.options import add_config, add_plots, add_seeded_work, count
 from sitpaa_ros.config import load_config
+from sitpaa_ros.legs.person import STATE_NAMES
 from sitpaa_ros.parallel import run_all
 from sitpaa_ros.recordings.files import data_folder
 from sitpaa_ros.recordings.mocap import list_clips

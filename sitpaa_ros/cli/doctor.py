@@ -139,6 +139,6 @@ def _try_the_chirp(config: Config) -> list[str]:
                     break
     except InputError as error:
         return [str(error)]
-    level, noise = 20 * math.log10(chain.watch.level + 1e-10), chain.watch.noise + 1e-20
-    print(f"Chirp: {level:.0f} dB of full scale, {-10 * math.log10(noise):.0f} dB above the noise")
+    level, noise = chain.watch.level_db, chain.watch.noise_db
+    print(f"Chirp: {level:.0f} dB of full scale, {-noise:.0f} dB above the noise")
     return [chain.watch.fault] if chain.watch.fault else []

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from sitpaa_ros.cli.options import add_force, add_seeded_work, count
+from sitpaa_ros.cli.training import simulated_people
 from sitpaa_ros.models.acoustic import KINDS
-from sitpaa_ros.parallel import run_all
 from sitpaa_ros.recordings.files import refuse_existing
 from sitpaa_ros.training.acoustic.examples import simulated_examples
 
@@ -26,8 +26,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     for kind in KINDS:
         refuse_existing(arguments.out / f"{kind}.onnx", force=arguments.force)
-    seeds = [(arguments.seed, person) for person in range(arguments.people)]
-    people = run_all(simulated_examples, seeds, "simulating", arguments.workers)
+    people = simulated_people(simulated_examples, arguments)
     for kind in KINDS:
         learner = Learner(kind, people, arguments.seed)
         learner.train(arguments.epochs)

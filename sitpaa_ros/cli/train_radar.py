@@ -4,17 +4,14 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from sitpaa_ros.cli.options import add_config, add_force, add_seeded_work, count, seed
+from sitpaa_ros.cli.options import count, seed
+from sitpaa_ros.cli.training import add_mixed_training, own_repeats, simulated_people
 from sitpaa_ros.config import load_config
 from sitpaa_ros.errors import InputError
-from sitpaa_ros.parallel import run_all
 from sitpaa_ros.radar.paper import CLASSIFIERS, NETWORKS
 from sitpaa_ros.recordings.files import data_folder, refuse_existing
 from sitpaa_ros.recordings.mocap import list_clips
 from sitpaa_ros.training.radar.examples import TRAINING_SOURCES, recorded, simulated
-
-_OWN_SHARE = 0.1  # of the frames, however short the user's recordings are
-_MOST_REPEATS = 50
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,10 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--people", type=seed, default=3000, help="simulated, 0 or more; default: %(default)s"
     )
     parser.add_argument("--epochs", type=count, help="default: as for the shipped models")
-    parser.add_argument("--no-clips", action="store_true", help="do without the recorded motion")
-    add_config(parser)
-    add_seeded_work(parser)
-    add_force(parser)
+    add_mixed_training(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -49,12 +43,11 @@ def run(arguments: argparse.Namespace) -> None:
 
     clips = [] if arguments.no_clips or not arguments.people else list_clips(data_folder("mocap"))
     paths = [clip.path for clip in clips if clip.source in TRAINING_SOURCES]
-    seeds = [(arguments.seed, person) for person in range(arguments.people)]
-    made = run_all(partial(simulated, clips=paths), seeds, "simulating", arguments.workers)
+    made = simulated_people(partial(simulated, clips=paths), arguments)
     examples = [example for person in made for example in person]
     if own:
-        ratio = sum(len(one.t) for one in examples) / sum(len(one.t) for one in own)
-        examples += own * min(max(round(_OWN_SHARE * ratio), 1), _MOST_REPEATS)
+        own_frames, simulated_frames = (sum(len(one.t) for one in part) for part in (own, examples))
+        examples += own * own_repeats(own_frames, simulated_frames)
 
     fit(arguments.model, examples, arguments.out, arguments.epochs, arguments.seed)
     setting = "fall_model" if arguments.model in CLASSIFIERS else "posture_model"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from sitpaa_ros.follow.settings import FollowerSettings
+from sitpaa_ros.geometry import clip
 
 _GAP_GAIN = 1.3  # 1/s
 _HEADING_GAIN = 1.6  # 1/s
@@ -34,7 +35,7 @@ def steer(
     turn_rate = max(speed * curvature, _HEADING_GAIN * bearing, key=abs)
     facing = min(max(2 * (1 - abs(bearing) / _TURN_ON_THE_SPOT), 0.0), 1.0)
     allowed = facing * min(settings.max_speed, settings.max_turn_rate / max(abs(curvature), 1e-6))
-    return _clip(turn_rate, settings.max_turn_rate), allowed
+    return clip(turn_rate, settings.max_turn_rate), allowed
 
 
 class Smoother:
@@ -50,9 +51,9 @@ class Smoother:
         reversible = math.sqrt(jerk_step**2 + 2 * settings.max_jerk * abs(change)) - jerk_step
         settling = max(abs(change) / max(_SPEED_TIME, dt), 0.1 * (v == 0))
         wanted = math.copysign(min(reversible, settling, settings.max_acceleration), change)
-        self._acceleration += _clip(wanted - self._acceleration, jerk_step)
+        self._acceleration += clip(wanted - self._acceleration, jerk_step)
         self.v += self._acceleration * dt
-        self.w += _clip(w - self.w, settings.max_turn_acceleration * dt)
+        self.w += clip(w - self.w, settings.max_turn_acceleration * dt)
         if self.v < 0.005 and v < 0.005:
             self.limit(0.0)
         self.limit(settings.max_speed)
@@ -62,7 +63,3 @@ class Smoother:
         if not 0 <= self.v < speed:
             self.v = min(max(self.v, 0.0), speed)
             self._acceleration = min(self._acceleration, 0.0) if self.v else 0.0
-
-
-def _clip(value: float, size: float) -> float:
-    return min(max(value, -size), size)

@@ -9,7 +9,6 @@ from sitpaa_ros.legs.person import Point
 _SPACING = 0.12  # m
 _LOOP = 0.4  # m; a path that comes this near to itself has closed a loop
 _BREAK = 1.2  # m between two crumbs
-_AVERAGED = 1.0  # lookaheads
 _OLDEST = 400  # crumbs
 
 
@@ -41,5 +40,5 @@ class Trail:
         if passed:
             del crumbs[: passed[-1]]
         # Averaging a stretch takes out the sway of the steps and the noise of the bearing.
-        ahead = [*crumbs[bool(passed) :], goal][: math.ceil(_AVERAGED * lookahead / _SPACING)]
+        ahead = [*crumbs[bool(passed) :], goal][: math.ceil(lookahead / _SPACING)]
         return sum(x for x, _ in ahead) / len(ahead), sum(y for _, y in ahead) / len(ahead)

@@ -14,7 +14,6 @@ from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.legs.tracker import LegTracker, Track
 
 FRESH_START_GAP = 5.0  # s
-ODOMETRY_AGE = 0.3  # s; older odometry does not place a round of ranges
 _BLIND_TIME = 0.45  # s without one of the antennas, after which the state is unknown
 _DRIFT = 0.04  # m
 _FASTEST_ROBOT, _FASTEST_TURN = 4.0, 8.0  # m/s, rad/s; beyond them, odometry has jumped

@@ -18,6 +18,9 @@ class LegState(IntEnum):
     SIT_STAND = 4  # sitting down, standing up or squatting
 
 
+STATE_NAMES = [state.name.lower() for state in LegState]
+
+
 class Verdict(NamedTuple):
     state: LegState = LegState.UNKNOWN
     probabilities: tuple[float, ...] = (1.0, 0.0, 0.0, 0.0, 0.0)  # by LegState

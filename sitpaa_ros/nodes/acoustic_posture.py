@@ -60,8 +60,8 @@ class AcousticPostureNode(SitpaaNode[AcousticSettings]):
     def health(self) -> Mapping[str, Health]:
         watch = self._chain.watch
         values: dict[str, object] = {
-            "direct path (dB of full scale)": round(20 * math.log10(watch.level + 1e-10), 1),
-            "noise (dB of the direct path)": round(10 * math.log10(watch.noise + 1e-20), 1),
+            "direct path (dB of full scale)": round(watch.level_db, 1),
+            "noise (dB of the direct path)": round(watch.noise_db, 1),
             "drift (ppm)": round(watch.drift * 1e6, 1),
             "delay jumps": watch.jumps,
         }

@@ -12,8 +12,7 @@ from rclpy.qos import qos_profile_sensor_data
 from std_msgs.msg import Header
 from visualization_msgs.msg import MarkerArray
 
-from sitpaa_ros.geometry import ORIGIN, Pose, PoseHistory
-from sitpaa_ros.legs.estimator import ODOMETRY_AGE
+from sitpaa_ros.geometry import ODOMETRY_AGE, ORIGIN, Pose, PoseHistory
 from sitpaa_ros.legs.person import Person
 from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.messages.following import odometry_of, ranges_of

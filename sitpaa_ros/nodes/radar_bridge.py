@@ -13,7 +13,7 @@ from sensor_msgs.msg import PointCloud2
 
 from sitpaa_ros.devices.radar.board import Board
 from sitpaa_ros.errors import InputError
-from sitpaa_ros.geometry import ORIGIN, PoseHistory
+from sitpaa_ros.geometry import ODOMETRY_AGE, ORIGIN, PoseHistory
 from sitpaa_ros.messages import planar_pose, seconds
 from sitpaa_ros.messages.radar import cloud_points, scene_of
 from sitpaa_ros.msg import PointCloudSpotArray
@@ -26,7 +26,6 @@ from sitpaa_ros.radar.spot import RESTART_GAP
 from sitpaa_ros.radar.tracker import SpotTracker, warm_up
 from sitpaa_ros.radar.veto import GhostVeto
 
-_ODOMETRY_AGE = 0.3  # s
 _CLOUD_AGE = 1.0  # s
 _BACKLOG = 50  # frames
 
@@ -99,7 +98,7 @@ class RadarBridgeNode(SitpaaNode[RadarBridgeSettings]):
     def _take(self, t: float, frame: Frame) -> None:
         if not 0 < self._t - t < RESTART_GAP:  # a stamp that jitters back must not end an alarm
             self._t = max(t, 0.0)
-        pose = self._odometry.at(self._t, _ODOMETRY_AGE) if self.settings.on_robot else ORIGIN
+        pose = self._odometry.at(self._t, ODOMETRY_AGE) if self.settings.on_robot else ORIGIN
         scene = self._veto.filtered(self._tracker.step(self._t, frame, pose))
         self._faults["spots"] = scene.fault or None
         self._spots.publish(scene_message(scene, self.settings.fixed_frame))

@@ -38,9 +38,6 @@ class Mount:
     def to_base(self, positions: Array) -> Array:
         return positions @ self.rotation.T + self.origin
 
-    def to_radar(self, positions: Array) -> Array:
-        return (positions - self.origin) @ self.rotation
-
 
 def yaw_rotation(yaw: float) -> Array:
     cos, sin = math.cos(yaw), math.sin(yaw)

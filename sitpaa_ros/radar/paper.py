@@ -14,7 +14,7 @@ NETWORKS = "lstm", "bilstm", "projected_lstm", "gru"
 CLASSIFIERS = "knn", "forest", "svm"
 WINDOW = 40  # frames
 PERIOD = 0.1  # s; the paper's frame period, to which other rates are brought
-_AROUND, _AFTER = 20, (10, 50)  # frames from the steepest descent
+AROUND, AFTER = 20, (10, 50)  # frames from the steepest descent
 _SMOOTHING = 9  # frames; the paper's spot is the firmware's, which does not jitter as a cloud does
 _FALL = 2  # the class
 
@@ -29,8 +29,8 @@ def fall_features(course: Array, steepest: int) -> Array:
     """Return peak speed, mean speed afterwards and lowest height, from x, y, z every PERIOD."""
     steps = np.diff(course, axis=0) / PERIOD
     speeds = np.linalg.norm(steps, axis=1)
-    around = slice(max(steepest - _AROUND, 0), steepest + _AROUND)
-    after = speeds[min(steepest + _AFTER[0], len(speeds) - 1) : steepest + _AFTER[1]]
+    around = slice(max(steepest - AROUND, 0), steepest + AROUND)
+    after = speeds[min(steepest + AFTER[0], len(speeds) - 1) : steepest + AFTER[1]]
     return np.array([speeds[around].max(), after.mean(), course[around, 2].min()], np.float32)
 
 
@@ -53,14 +53,14 @@ class PaperJudge:
     def __init__(self, network: Model, classifier: Model) -> None:
         self._network, self._classifier = network, classifier
         self._window = EllipsoidWindow()
-        self._course: deque[tuple[float, float, float]] = deque(maxlen=_AROUND + _AFTER[1] + 1)
+        self._course: deque[tuple[float, float, float]] = deque(maxlen=AROUND + AFTER[1] + 1)
         self._next: float | None = None
         self._chances: list[float] = []
 
     def step(self, scene: Scene, spot: Spot) -> Verdict:
         if self._next is None:
             self._next = scene.t
-            self._course.extend([(spot.x, spot.y, spot.z)] * _AROUND)
+            self._course.extend([(spot.x, spot.y, spot.z)] * AROUND)
         fell_from = None
         while scene.t >= self._next - PERIOD / 4:
             self._next += PERIOD
@@ -76,7 +76,7 @@ class PaperJudge:
         if len(self._course) != self._course.maxlen:
             return None
         course = smoothed(np.array(self._course))
-        if np.diff(course[: 2 * _AROUND + 1, 2]).argmin() != _AROUND:
+        if np.diff(course[: 2 * AROUND + 1, 2]).argmin() != AROUND:
             return None
-        chances = self._classifier(fall_features(course, _AROUND)[None])[0][0]
-        return float(course[:_AROUND, 2].max()) if chances.argmax() == _FALL else None
+        chances = self._classifier(fall_features(course, AROUND)[None])[0][0]
+        return float(course[:AROUND, 2].max()) if chances.argmax() == _FALL else None

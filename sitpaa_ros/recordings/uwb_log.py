@@ -10,6 +10,7 @@ from pathlib import Path
 from sitpaa_ros.devices.uwb.modules import PROTOCOLS
 from sitpaa_ros.devices.uwb.protocol import ModuleProtocol, Report
 from sitpaa_ros.errors import InputError
+from sitpaa_ros.recordings.files import read_head
 
 _BLOCK = 65536
 _HEX_DUMP = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:[0-9A-Fa-f]{2}\s*)+[0-9A-Fa-f]?")
@@ -23,7 +24,8 @@ def recognises(head: bytes) -> bool:
 class UwbLog:
     """Iterating gives each round's time and ranges. A damaged round is counted and skipped."""
 
-    def __init__(self, path: Path, head: bytes, rate: float) -> None:
+    def __init__(self, path: Path, rate: float) -> None:
+        head = read_head(path)
         protocol = _protocol(head)
         if protocol is None:
             raise InputError(

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 from sitpaa_ros.config import Config
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.follow.sighting import Sighting
-from sitpaa_ros.geometry import ORIGIN, PoseHistory
-from sitpaa_ros.legs.estimator import ODOMETRY_AGE
+from sitpaa_ros.geometry import ODOMETRY_AGE, ORIGIN
 from sitpaa_ros.messages import Message, seconds
 from sitpaa_ros.messages.following import is_driving, odometry_of, ranges_of, scan_of
 from sitpaa_ros.messages.radar import cloud_points, scene_of
@@ -54,7 +53,7 @@ def replay(path: Path, options: Options) -> Iterator[Record]:
 class _Robot:
     def __init__(self, config: Config, *, moves: bool) -> None:
         self._config, self._moves = config, moves
-        self._following, self._odometry = Following(config), PoseHistory()
+        self._following = Following(config)
         self._follower = self._following.follower
         self._sound_records = sound.SoundRecords()
         self._acoustic: AcousticChain | None = None
@@ -76,9 +75,7 @@ class _Robot:
         self._following.start_afresh_after_gap(self._now)
 
     def _on_odom(self, message: Message) -> None:
-        t, pose, frame = odometry_of(message)
-        self._following.add_odometry(self._now, t, pose, frame)
-        self._odometry.add(t, pose)
+        self._following.add_odometry(self._now, *odometry_of(message))
         self._driven_at = self._now if is_driving(message) else self._driven_at
 
     def _on_legs_distances(self, message: Message) -> Iterator[Record]:
@@ -106,8 +103,8 @@ class _Robot:
 
     def _on_radar_points(self, message: Message) -> Iterator[Record]:
         t, frame = seconds(message.header.stamp), Frame(cloud_points(message))
-        bridge = self._config.radar_bridge
-        pose = self._odometry.at(t, ODOMETRY_AGE) if bridge.on_robot and self._moves else ORIGIN
+        bridge, odometry = self._config.radar_bridge, self._following.odometry
+        pose = odometry.at(t, ODOMETRY_AGE) if bridge.on_robot and self._moves else ORIGIN
         return self._seen(
             t, len(frame.points), self._radar.step(t, frame, pose), bridge.fixed_frame
         )

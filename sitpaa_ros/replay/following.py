@@ -7,14 +7,13 @@ from collections.abc import Iterator
 
 from sitpaa_ros.config import Config
 from sitpaa_ros.follow.follower import Follower
-from sitpaa_ros.geometry import ORIGIN, Pose, PoseHistory
-from sitpaa_ros.legs.estimator import FRESH_START_GAP, ODOMETRY_AGE
-from sitpaa_ros.legs.person import LegState
+from sitpaa_ros.geometry import ODOMETRY_AGE, ORIGIN, Pose, PoseHistory
+from sitpaa_ros.legs.estimator import FRESH_START_GAP
+from sitpaa_ros.legs.person import STATE_NAMES
 from sitpaa_ros.legs.ranges import LINKS, Ranges
 from sitpaa_ros.models.legs import leg_estimator
 from sitpaa_ros.replay.records import Record, rounded
 
-_STATE_NAMES = [state.name.lower() for state in LegState]
 _ROUND_GAP = 0.25  # s; in a longer one, a live follower's timer would have acted
 
 
@@ -26,11 +25,11 @@ class Following:
         self.follower.assume_enabled()
         self._fixed = config.leg_state.fixed_sensor
         self._estimator = leg_estimator(config.leg_state)
-        self._odometry, self._frame = PoseHistory(), "odom"
+        self.odometry, self._frame = PoseHistory(), "odom"
         self._t = math.inf
 
     def add_odometry(self, now: float, t: float, pose: Pose, frame: str = "odom") -> None:
-        self._odometry.add(t, pose)
+        self.odometry.add(t, pose)
         self._frame = frame
         self.follower.add_odometry(now, t, pose, frame)
 
@@ -41,7 +40,7 @@ class Following:
 
     def add_ranges(self, now: float, ranges: Ranges) -> Iterator[Record]:
         t = ranges.t
-        robot = ORIGIN if self._fixed else self._odometry.at(t, ODOMETRY_AGE)
+        robot = ORIGIN if self._fixed else self.odometry.at(t, ODOMETRY_AGE)
         person = self._estimator.step(ranges, robot)
         if t - self._t > _ROUND_GAP:
             self.follower.step(now)
@@ -54,7 +53,7 @@ class Following:
         yield {
             "t": t,
             "kind": "legs",
-            "state": _STATE_NAMES[person.state],
+            "state": STATE_NAMES[person.state],
             "confidence": round(person.probabilities[person.state], 3),
             **dict(zip(names, map(rounded, numbers), strict=True)),
             "reason": person.reason,

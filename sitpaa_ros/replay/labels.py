@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.recordings.table import open_table
+from sitpaa_ros.replay.fall_onsets import FallOnsets
 from sitpaa_ros.replay.records import Record
 from sitpaa_ros.settings import refuse_unknown
 
@@ -66,17 +67,15 @@ class Score:
         self._origin: float | None = None
         self._answers: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self._found: set[Interval] = set()
-        self._down: set[object] = set()
+        self._onsets = FallOnsets()
         self._false_alarms = 0
 
     def add(self, record: Record) -> None:
         if self._origin is None:
             self._origin = record["t"] if record["t"] > self._intervals[-1].end else 0.0
         t, kind = record["t"] - self._origin, record["kind"]
-        if kind == "posture" and record["fall"] != (record.get("id") in self._down):
-            self._down ^= {record.get("id")}
-            if record["fall"]:
-                self._add_alarm(t)
+        if self._onsets.step(record):
+            self._add_alarm(t)
         start, end, label = self._intervals[max(bisect_right(self._starts, t) - 1, 0)]
         if not start + _SETTLING <= t < end:
             return

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from sitpaa_ros.replay.fall_onsets import FallOnsets
 from sitpaa_ros.replay.records import Record
 
 _TALLIED = {
@@ -21,7 +22,7 @@ class Summary:
         self._tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._first = self._last = self._top_speed = 0.0
         self._falls: list[float] = []
-        self._down: set[object] = set()
+        self._onsets = FallOnsets()
 
     def add(self, record: Record) -> None:
         kind, self._last = record["kind"], record["t"]
@@ -37,9 +38,8 @@ class Summary:
             self._tallies["module"].update(record["ranges"].keys())
         elif kind == "echo":
             self._tallies["echo"]["none" if record["range"] is None else "found"] += 1
-        elif kind == "posture" and record["fall"] != (record.get("id") in self._down):
-            self._down ^= {record.get("id")}
-            self._falls += [self._last] * record["fall"]
+        elif self._onsets.step(record):
+            self._falls.append(self._last)
 
     def lines(self) -> Iterator[str]:
         counts = ", ".join(f"{count:,} {kind}" for kind, count in self._kinds.items())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -12,13 +12,13 @@ from sitpaa_ros.devices.uwb.settings import UwbSettings
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import ORIGIN, Pose
 from sitpaa_ros.legs.ranges import Ranges
-from sitpaa_ros.recordings.files import read_head
 from sitpaa_ros.recordings.ranges_csv import read_rows
 from sitpaa_ros.recordings.uwb_log import UwbLog
 from sitpaa_ros.replay.following import Following
 from sitpaa_ros.replay.records import Options, Record
 
 _ROUNDS_TO_FIND_IDS = 100
+_ModuleRound = tuple[float, int, dict[str, float]]  # time, antenna, and ranges by id
 
 
 def replay_csv(path: Path, options: Options) -> Iterator[Record]:
@@ -30,29 +30,35 @@ def replay_csv(path: Path, options: Options) -> Iterator[Record]:
 def replay_logs(paths: Sequence[Path], options: Options) -> Iterator[Record]:
     """One log gives its ranges. Two, of antennas a and b in that order, also give the legs."""
     settings = options.config.uwb_ranging
-    logs = [UwbLog(path, read_head(path), settings.rate) for path in paths]
+    logs = [UwbLog(path, settings.rate) for path in paths]
     pairing = _pairing(paths, options) if len(logs) == 2 else None
-    following = Following(options.config) if pairing else None
-    rounds = [_numbered(log, antenna) for antenna, log in enumerate(logs)]
-    for t, antenna, ranges in heapq.merge(*rounds):
-        completed = pairing.add(antenna, t, ranges) if pairing else []
-        side = {"antenna": "ab"[antenna]} if pairing else {}
-        # A round that the other module missed is complete only now, but comes first in time.
-        for four in completed:
-            if following and four.t < t:
-                yield from _round(following, four, ORIGIN)
-        yield {"t": t, "kind": "ranges", "ranges": ranges, **side}
-        for four in completed:
-            if following and four.t >= t:
-                yield from _round(following, four, ORIGIN)
-    if pairing and following:
-        for four in pairing.flush():
-            yield from _round(following, four, ORIGIN)
+    rounds = heapq.merge(*(_numbered(log, antenna) for antenna, log in enumerate(logs)))
+    if pairing:
+        yield from _with_legs(rounds, pairing, Following(options.config))
+    else:
+        yield from ({"t": t, "kind": "ranges", "ranges": ranges} for t, _, ranges in rounds)
     for log in logs:
         fault = f"; {log.protocol.fault}" if log.protocol.fault else ""
         options.note(
             f"{log.path.name}: {log.whole} rounds with ranges, {log.damaged} damaged{fault}"
         )
+
+
+def _with_legs(
+    rounds: Iterable[_ModuleRound], pairing: Pairing, following: Following
+) -> Iterator[Record]:
+    for t, antenna, ranges in rounds:
+        completed = pairing.add(antenna, t, ranges)
+        # A round that the other module missed is complete only now, but comes first in time.
+        for four in completed:
+            if four.t < t:
+                yield from _round(following, four, ORIGIN)
+        yield {"t": t, "kind": "ranges", "ranges": ranges, "antenna": "ab"[antenna]}
+        for four in completed:
+            if four.t >= t:
+                yield from _round(following, four, ORIGIN)
+    for four in pairing.flush():
+        yield from _round(following, four, ORIGIN)
 
 
 def _round(following: Following, ranges: Ranges, robot: Pose | None) -> Iterator[Record]:
@@ -62,7 +68,7 @@ def _round(following: Following, ranges: Ranges, robot: Pose | None) -> Iterator
     return following.add_ranges(ranges.t, ranges)
 
 
-def _numbered(log: UwbLog, antenna: int) -> Iterator[tuple[float, int, dict[str, float]]]:
+def _numbered(log: UwbLog, antenna: int) -> Iterator[_ModuleRound]:
     return ((t, antenna, ranges) for t, ranges in log)
 
 
@@ -72,7 +78,7 @@ def _pairing(paths: Sequence[Path], options: Options) -> Pairing | None:
         for path in paths:
             _refuse_silent_ids(path, settings)
         return Pairing(settings)
-    logs = [UwbLog(path, read_head(path), settings.rate) for path in paths]
+    logs = [UwbLog(path, settings.rate) for path in paths]
     heard = [{name for _, got in islice(log, _ROUNDS_TO_FIND_IDS) for name in got} for log in logs]
     shared = sorted(heard[0] & heard[1])
     if len(shared) != 2:
@@ -85,7 +91,7 @@ def _pairing(paths: Sequence[Path], options: Options) -> Pairing | None:
 def _refuse_silent_ids(path: Path, settings: UwbSettings) -> None:
     wanted = {int(name, 16): name for name in (settings.left_id, settings.right_id)}
     heard: set[str] = set()
-    for _, ranges in UwbLog(path, read_head(path), settings.rate):
+    for _, ranges in UwbLog(path, settings.rate):
         heard |= ranges.keys()
         if wanted.keys() <= {int(name, 16) for name in heard}:
             return

@@ -7,7 +7,7 @@ from collections import deque
 
 import numpy as np
 
-from sitpaa_ros.geometry import ORIGIN, Pose
+from sitpaa_ros.geometry import ORIGIN, Pose, clip
 
 RADIUS = 0.25  # m
 COMMAND_TIMEOUT = 0.5  # s, as in diff_drive_controller
@@ -26,7 +26,7 @@ class Base:
 
     def command(self, v: float, w: float) -> None:
         if math.isfinite(v + w):
-            self._commands.append((self.t, _clip(v, _TOP_SPEED), _clip(w, _TOP_TURN_RATE)))
+            self._commands.append((self.t, clip(v, _TOP_SPEED), clip(w, _TOP_TURN_RATE)))
 
     def advance(self, t: float) -> None:
         dt, self.t = t - self.t, t
@@ -35,11 +35,7 @@ class Base:
         sent, v, w = self._commands[0]
         if t - sent > COMMAND_TIMEOUT:
             v = w = 0.0
-        self.v += _clip(v - self.v, _ACCELERATION * dt)
-        self.w += _clip(w - self.w, _TURN_ACCELERATION * dt)
+        self.v += clip(v - self.v, _ACCELERATION * dt)
+        self.w += clip(w - self.w, _TURN_ACCELERATION * dt)
         self.pose = self.pose.driven(self.v, self.w, dt)
         self.odometry = self.odometry.driven(self.v * self._scale, self.w * self._turn_scale, dt)
-
-
-def _clip(value: float, size: float) -> float:
-    return min(max(value, -size), size)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitpaa_ros.body import Motion
-from sitpaa_ros.geometry import Array, Pose, wrap
+from sitpaa_ros.geometry import Array, Pose, clip, wrap
 from sitpaa_ros.legs.person import LegState
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.sim.uwb import ErrorTrace, UwbErrors, true_ranges
@@ -85,7 +85,7 @@ def _roaming(path: Array, times: Array, rng: np.random.Generator) -> list[Pose]:
         bearing, error = wrap(math.atan2(y, x)), math.hypot(x, y) - gap
         wanted_v = gain * error * math.cos(bearing) + surge * math.sin(surge_rate * t + phases[0])
         wanted_w = 1.5 * bearing + weave * math.sin(weave_rate * t + phases[1])
-        v += min(max(min(max(wanted_v, -0.7), top_speed) - v, -dt), dt)
-        w += min(max(min(max(wanted_w, -1.2), 1.2) - w, -2.5 * dt), 2.5 * dt)
+        v += clip(min(max(wanted_v, -0.7), top_speed) - v, dt)
+        w += clip(clip(wanted_w, 1.2) - w, 2.5 * dt)
         poses.append(pose := pose.driven(v, w, dt))
     return poses

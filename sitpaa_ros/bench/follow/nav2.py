@@ -11,7 +11,7 @@ from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.scan import Scan
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.sighting import Sighting
-from sitpaa_ros.geometry import Pose, wrap
+from sitpaa_ros.geometry import Pose, clip, wrap
 from sitpaa_ros.legs.person import Person
 
 _K_PHI, _K_DELTA, _BETA, _LAMBDA = 3.0, 2.0, 0.4, 2.0
@@ -35,7 +35,7 @@ def graceful_law(goal: Pose, max_speed: float, max_turn_rate: float) -> tuple[fl
         math.sqrt(2 * _DECELERATION * r),
     )
     v = min(max(v, _MIN_SPEED), max_speed)
-    w = min(max(curvature * v, -max_turn_rate), max_turn_rate)
+    w = clip(curvature * v, max_turn_rate)
     return (w / curvature if curvature else v), w
 
 

@@ -13,7 +13,6 @@ from sitpaa_ros.legs.estimator import LegEstimator
 from sitpaa_ros.legs.person import LegState
 from sitpaa_ros.sim.encounters import Encounter
 
-STATE_NAMES = [state.name.lower() for state in LegState]
 _WARM_UP, _SETTLING = 1.0, 0.4  # s not scored at the start of a clip, and of each state
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sitpaa_ros.body import Motion
-from sitpaa_ros.geometry import ORIGIN, Array, Pose, wrap
+from sitpaa_ros.geometry import ORIGIN, Array, Pose, clip, wrap
 from sitpaa_ros.radar.frame import Frame
 from sitpaa_ros.radar.mount import Mount
 from sitpaa_ros.radar.settings import RadarBridgeSettings
@@ -66,4 +66,4 @@ def _chase(path: Array, dt: float, rng: np.random.Generator) -> Iterator[Pose]:
         error = wrap(math.atan2(left, ahead))
         wanted = min(max(1.5 * (math.hypot(ahead, left) - gap - 0.1) * math.cos(error), 0.0), 1.3)
         v += min(max((wanted if wanted > 0.05 else 0.0) - v, -1.5 * dt), dt)
-        pose = pose.driven(v, min(max(2.5 * error, -1.5), 1.5) if abs(error) > 0.15 else 0.0, dt)
+        pose = pose.driven(v, clip(2.5 * error, 1.5) if abs(error) > 0.15 else 0.0, dt)

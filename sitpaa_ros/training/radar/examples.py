@@ -13,7 +13,7 @@ from sitpaa_ros.body import JOINTS, Motion
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.radar.features import FEATURE_COUNT, SpotFeatures, has_news
-from sitpaa_ros.radar.paper import PERIOD, WINDOW, fall_features, smoothed
+from sitpaa_ros.radar.paper import AFTER, AROUND, PERIOD, WINDOW, fall_features, smoothed
 from sitpaa_ros.radar.settings import RadarBridgeSettings
 from sitpaa_ros.radar.spot import Scene, Spot
 from sitpaa_ros.radar.tracker import SpotTracker
@@ -167,15 +167,15 @@ def descents(examples: Iterable[Example]) -> tuple[Array, Array, Array]:
         rows = example.at_paper_rate()
         course, labels = smoothed(example.course[rows]), example.labels[rows]
         steps = np.diff(course[:, 2])
-        for index in range(len(steps) - 10):
-            first = max(index - 20, 0)
-            if steps[first : index + 20].argmin() != index - first or not labels[index]:
+        for index in range(len(steps) - AFTER[0]):
+            first = max(index - AROUND, 0)
+            if steps[first : index + AROUND].argmin() != index - first or not labels[index]:
                 continue
             fell = "fall" in labels[max(index - 8, 0) : index + 8]
-            if not fell and {"fall", "lying"} & set(labels[first : index + 20]):
+            if not fell and {"fall", "lying"} & set(labels[first : index + AROUND]):
                 continue  # too near a fall to be an example of anything else
-            inputs.append(fall_features(course[first : index + 51], index - first))
-            sat = {"seated", "sitting"} & set(labels[index : index + 20])
+            inputs.append(fall_features(course[first : index + AFTER[1] + 1], index - first))
+            sat = {"seated", "sitting"} & set(labels[index : index + AROUND])
             classes.append(LYING if fell else SITTING if sat else STANDING)
             people.append(example.person)
     return np.array(inputs).reshape(-1, 3), np.array(classes), np.array(people)
