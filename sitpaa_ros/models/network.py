@@ -1,13 +1,17 @@
 """Running a network that was exported to ONNX."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
-import onnxruntime
-
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Array
+
+# onnxruntime would keep an id of this computer, and report its use to Microsoft.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime
 
 SHIPPED = Path(__file__).parent
 METADATA_KEY = "sitpaa"
@@ -23,10 +27,10 @@ class Network:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = False
         options.log_severity_level = 3
-        content = path.read_bytes()
+        path.open("rb").close()  # the system's errors say more than onnxruntime's
         try:
             self._session = onnxruntime.InferenceSession(
-                content, options, providers=["CPUExecutionProvider"]
+                str(path), options, providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise InputError(f"{path}: not an ONNX model") from error

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from sitpaa_ros.compiled import compiled
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.radar.spot import Scene, Spot
 
@@ -52,7 +52,7 @@ class SpotFeatures:
         return row
 
 
-@njit(cache=True)
+@compiled
 def _cloud_features(
     points: Array, covariance: Array, centre: tuple[float, float], ahead: tuple[float, float]
 ) -> Array:

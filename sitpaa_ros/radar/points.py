@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from sitpaa_ros.compiled import compiled
 from sitpaa_ros.geometry import Array
 
 LOW = 0.65  # m; what is below this may be a body on the floor
@@ -20,7 +20,7 @@ _POOLED_TIME = 0.3  # s
 _POOLED_POINTS = 8  # at least, however old: fewer would let one stray point decide
 
 
-@njit(cache=True)
+@compiled
 def _inside(x: float, y: float, z: float, boxes: Array) -> bool:
     for box in boxes:
         if box[0] <= x <= box[1] and box[2] <= y <= box[3] and box[4] <= z <= box[5]:
@@ -28,7 +28,7 @@ def _inside(x: float, y: float, z: float, boxes: Array) -> bool:
     return False
 
 
-@njit(cache=True)
+@compiled
 def placed_points(
     points: Array,
     rotation: Array,
@@ -70,7 +70,7 @@ def placed_points(
     return kept[:count]
 
 
-@njit(cache=True)
+@compiled
 def share_out(points: Array, claims: Array) -> tuple[Array, Array]:
     """Give each point to the nearest claim that reaches it, and cluster the rest.
 
@@ -100,7 +100,7 @@ def share_out(points: Array, claims: Array) -> tuple[Array, Array]:
     return ordered[:count], starts
 
 
-@njit(cache=True)
+@compiled
 def _take_densest(points: Array, owners: Array, owner: int) -> bool:
     """Give `owner` the fullest upright cylinder of unowned points, if it holds two or more."""
     free = np.flatnonzero(owners < 0)
@@ -118,12 +118,12 @@ def _take_densest(points: Array, owners: Array, owner: int) -> bool:
     return most > 1
 
 
-@njit(cache=True)
+@compiled
 def _are_close(first: Array, second: Array) -> bool:
     return (first[0] - second[0]) ** 2 + (first[1] - second[1]) ** 2 < _CLUSTER_RADIUS**2
 
 
-@njit(cache=True)
+@compiled
 def pool_points(
     pool: Array, filled: int, points: Array, t: float
 ) -> tuple[float, float, float, float, Array, Array]:

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from sitpaa_ros.compiled import compiled
 from sitpaa_ros.devices.radar.wire import DETECTED_POINT_SIZE, TRACK_SIZE, UNITS
 from sitpaa_ros.geometry import Array
 
@@ -12,12 +12,12 @@ _UNITS_SIZE = UNITS.size
 _FARTHEST = 1000.0  # m; beyond this, or not a number, is damage
 
 
-@njit(cache=True)
+@compiled
 def _is_plausible(x: float, y: float, z: float) -> bool:
     return abs(x) + abs(y) + abs(z) < _FARTHEST
 
 
-@njit(cache=True)
+@compiled
 def compressed_points(payload: bytes) -> Array:
     units = np.frombuffer(payload, np.uint8)[:_UNITS_SIZE].view(np.float32)
     angles = np.frombuffer(payload, np.int8)[_UNITS_SIZE:]
@@ -35,7 +35,7 @@ def compressed_points(payload: bytes) -> Array:
     return rows[:count]
 
 
-@njit(cache=True)
+@compiled
 def detected_points(payload: bytes, side_info: bytes) -> Array:
     values, decibel_tenths = np.frombuffer(payload, np.float32), np.frombuffer(side_info, np.int16)
     rows, count = np.empty((len(payload) // DETECTED_POINT_SIZE, 5)), 0
@@ -47,7 +47,7 @@ def detected_points(payload: bytes, side_info: bytes) -> Array:
     return rows[:count]
 
 
-@njit(cache=True)
+@compiled
 def tracks(payload: bytes) -> Array:
     ids, values = np.frombuffer(payload, np.uint32), np.frombuffer(payload, np.float32)
     rows, count = np.empty((len(payload) // TRACK_SIZE, 7)), 0
