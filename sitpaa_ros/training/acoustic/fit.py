@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +11,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
-from tqdm import trange
 
 from sitpaa_ros.acoustic import labels
 from sitpaa_ros.acoustic.classifier import adapted_weights
 from sitpaa_ros.acoustic.history import APPROACH, CALIBRATED, TRANSITION
+from sitpaa_ros.geometry import Array
 from sitpaa_ros.models.acoustic import ACTION, PAPER_ACTION, PAPER_POSTURE, POSTURE, PRESENCE
 from sitpaa_ros.training.acoustic import networks
 from sitpaa_ros.training.acoustic.examples import Example
+from sitpaa_ros.training.descent import best_device, descend, up_and_down
 from sitpaa_ros.training.export import export
 
 _BATCHES = 100  # in an epoch, as far as
@@ -59,7 +60,7 @@ class Learner:
         torch.manual_seed(seed)
         self._kind, self._recipe = kind, RECIPES[kind]
         self._rng = np.random.default_rng(seed)
-        device = "cuda" if torch.cuda.is_available() else "cpu"
+        device = best_device()
         own = [(n, one) for n, person in enumerate(people) for one in person if one.kind == kind]
         self._people, self._repeats = np.array([(n, one.repeat) for n, one in own]).T
         numbers = {None: _UNLABELLED} | {name: n for n, name in enumerate(self._recipe.names)}
@@ -79,20 +80,15 @@ class Learner:
     def train(self, epochs: int) -> None:
         size = int(np.clip(self._classes.numel() // _BATCHES, *_BATCH_SIZES))
         batches = max(1, self._classes.numel() // size)
-        optimiser = torch.optim.AdamW(self._parameters, weight_decay=0.05)
-        self._network.train()
-        for epoch in trange(epochs, desc=self._kind, leave=False, disable=None):
+
+        def losses() -> Iterator[Tensor]:
             order = torch.randperm(len(self._classes), device=self._classes.device)
-            for index, rows in enumerate(order.tensor_split(batches)):
-                progress = (epoch + (index + 0.5) / batches) / epochs
-                optimiser.param_groups[0]["lr"] = 4e-3 * min(progress / 0.05, 1 - progress)
-                features, classes = self._features[rows].float(), self._classes[rows]
-                if self._kind == POSTURE:
-                    features, classes = _retold(features, classes, self._rng)
-                scores = self._network(self._augmented(features)) @ self._weights.T
-                self._descend(
-                    optimiser, cross_entropy(scores, classes.flatten(), label_smoothing=0.01)
-                )
+            return map(self._loss, order.tensor_split(batches))
+
+        optimiser = torch.optim.AdamW(self._parameters, 4e-3, weight_decay=0.05)
+        schedule = up_and_down(optimiser, epochs * batches, rising_share=0.05)
+        self._network.train()
+        descend(self._kind, optimiser, losses, epochs, schedule=schedule, largest_gradient=2.0)
 
     def meta_train(self, steps: int) -> None:
         """Lower the loss that is left after adapting to a person: the paper's equation 14."""
@@ -102,20 +98,11 @@ class Learner:
         for module in self._network.modules():
             if isinstance(module, nn.BatchNorm1d | nn.BatchNorm2d | nn.Dropout):
                 module.eval()  # as in use; a GPU cannot differentiate an LSTM in that mode
-        for _ in trange(steps if len(repeaters) else 0, desc="meta", leave=False, disable=None):
-            rows = np.flatnonzero(np.isin(self._people, self._rng.choice(repeaters, _TASKS)))
-            embeddings = self._network(self._features[rows].float())
-            classes = self._classes[rows].flatten()
-            people, repeats = (
-                np.repeat(x[rows], len(classes) // len(rows)) for x in (self._people, self._repeats)
-            )
-            shown = (repeats == self._rng.integers(2)) & (classes != _UNLABELLED).cpu().numpy()
-            losses = []
-            for person in np.unique(people):
-                taught, asked = (people == person) & shown, (people == person) & ~shown
-                scores = embeddings[asked] @ self._adapted(embeddings[taught], classes[taught]).T
-                losses.append(cross_entropy(scores, classes[asked], reduction="sum"))
-            self._descend(optimiser, torch.stack(losses).sum() / len(classes))
+
+        def losses() -> Iterator[Tensor]:
+            yield self._loss_after_adapting(self._rng.choice(repeaters, _TASKS))
+
+        descend("meta", optimiser, losses, steps if len(repeaters) else 0, largest_gradient=2.0)
 
     def save(self, folder: Path) -> None:
         export(
@@ -126,6 +113,28 @@ class Learner:
             metadata={"names": self._recipe.names, "weights": self._weights.tolist()},
             dynamic_axes={"features": {1: "episodes"} if self._kind == POSTURE else {}},
         )
+
+    def _loss(self, rows: Tensor) -> Tensor:
+        features, classes = self._features[rows].float(), self._classes[rows]
+        if self._kind == POSTURE:
+            features, classes = _retold(features, classes, self._rng)
+        scores = self._network(self._augmented(features)) @ self._weights.T
+        return cross_entropy(scores, classes.flatten(), label_smoothing=0.01)
+
+    def _loss_after_adapting(self, chosen_people: Array) -> Tensor:
+        rows = np.flatnonzero(np.isin(self._people, chosen_people))
+        embeddings = self._network(self._features[rows].float())
+        classes = self._classes[rows].flatten()
+        people, repeats = (
+            np.repeat(x[rows], len(classes) // len(rows)) for x in (self._people, self._repeats)
+        )
+        shown = (repeats == self._rng.integers(2)) & (classes != _UNLABELLED).cpu().numpy()
+        losses = []
+        for person in np.unique(people):
+            taught, asked = (people == person) & shown, (people == person) & ~shown
+            scores = embeddings[asked] @ self._adapted(embeddings[taught], classes[taught]).T
+            losses.append(cross_entropy(scores, classes[asked], reduction="sum"))
+        return torch.stack(losses).sum() / len(classes)
 
     def _adapted(self, embeddings: Tensor, classes: Tensor) -> Tensor:
         """Adapt as enrolment does. The gradient passes straight through, to first order."""
@@ -146,12 +155,6 @@ class Learner:
         return stretched + filled * (
             recipe.offset * offset + recipe.noise * torch.randn_like(features)
         )
-
-    def _descend(self, optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
-        optimiser.zero_grad()
-        torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(self._parameters, 2.0)
-        optimiser.step()
 
 
 def _retold(sittings: Tensor, classes: Tensor, rng: np.random.Generator) -> tuple[Tensor, Tensor]:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from tqdm import trange
 
 from sitpaa_ros.legs.features import FEATURES
 from sitpaa_ros.legs.learned import MEMORY_SHAPE
 from sitpaa_ros.legs.person import LegState
 from sitpaa_ros.models.legs import KIND
+from sitpaa_ros.training.descent import best_device, descend
 from sitpaa_ros.training.export import export
 from sitpaa_ros.training.legs.examples import NOT_WALKING, Example
 
@@ -44,7 +44,7 @@ class LegNetwork(nn.Module):
 
 def fit(examples: Sequence[Example], epochs: int, seed: int) -> LegNetwork:
     torch.manual_seed(seed)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
+    device = best_device()
     features, targets = (
         torch.from_numpy(np.stack(part)).to(device) for part in zip(*examples, strict=True)
     )
@@ -54,14 +54,13 @@ def fit(examples: Sequence[Example], epochs: int, seed: int) -> LegNetwork:
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=batches + 1)
     class_weights = _class_weights(targets)
-    for _ in trange(epochs, desc="training", leave=False, disable=None):
+
+    def losses() -> Iterator[Tensor]:
         for batch in torch.split(torch.randperm(len(examples), device=device), batch_size):
             logits, _ = network.logits(features[batch].float())
-            optimiser.zero_grad()
-            torch.autograd.backward(_loss(logits, targets[batch].long(), class_weights))
-            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            optimiser.step()
-            schedule.step()
+            yield _loss(logits, targets[batch].long(), class_weights)
+
+    descend("training", optimiser, losses, epochs, schedule=schedule)
     return network
 
 

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from tqdm import trange
 
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.models.radar import ELLIPSOIDS
 from sitpaa_ros.radar.paper import WINDOW
+from sitpaa_ros.training.descent import descend
 from sitpaa_ros.training.export import export
 
 EPOCHS = 10
@@ -112,14 +112,12 @@ def train(
     torch.manual_seed(seed)
     inputs, targets = torch.tensor(windows), torch.tensor(classes)
     network = EllipsoidNetwork(name, inputs.mean((0, 1)), inputs.std((0, 1)) + 1e-3)
-    optimiser = torch.optim.Adam(network.parameters(), _LEARNING_RATE)
-    for _ in trange(epochs, desc=name, leave=False, disable=None):
+
+    def losses() -> Iterator[Tensor]:
         for batch in torch.split(torch.randperm(len(inputs)), _BATCH):
-            optimiser.zero_grad()
-            loss = nn.functional.cross_entropy(network.logits(inputs[batch]), targets[batch])
-            torch.autograd.backward(loss)
-            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            optimiser.step()
+            yield nn.functional.cross_entropy(network.logits(inputs[batch]), targets[batch])
+
+    descend(name, torch.optim.Adam(network.parameters(), _LEARNING_RATE), losses, epochs)
     return network.eval()
 
 

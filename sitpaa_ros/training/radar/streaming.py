@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from tqdm import trange
 
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.models.radar import STREAMING
 from sitpaa_ros.radar.features import FEATURE_COUNT, RADAR_HEIGHT
 from sitpaa_ros.radar.streaming import STATE_SIZE
+from sitpaa_ros.training.descent import descend, up_and_down
 from sitpaa_ros.training.export import export
 from sitpaa_ros.training.radar.examples import UNLABELLED, Example
 
@@ -54,23 +55,22 @@ def train(examples: Sequence[Example], epochs: int, seed: int = 0) -> StreamingN
         raise InputError("the streaming network needs point clouds, and these are only tracks")
     rows = torch.cat([sequence[:, :FEATURE_COUNT] for sequence in sequences])
     network = StreamingNetwork(rows.mean(0), rows.std(0).nan_to_num() + 0.02)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
-    for epoch in trange(epochs, desc="training", leave=False, disable=None):
-        chunks, restarts = _streams(sequences, rng)
-        state = torch.zeros(1, chunks.shape[2], STATE_SIZE)
-        for index, (chunk, restart) in enumerate(zip(chunks, restarts, strict=True)):
-            progress = (epoch + (index + 0.5) / len(chunks)) / epochs
-            optimiser.param_groups[0]["lr"] = 6e-3 * min(progress / 0.03, 1 - progress)
+    pieces = sum(math.ceil(len(sequence) / _CHUNK) for sequence in sequences)
+    streams = min(_STREAMS, pieces // 20 + 1)
+
+    def losses() -> Iterator[Tensor]:
+        state = torch.zeros(1, streams, STATE_SIZE)
+        for chunk, restart in zip(*_side_by_side(sequences, streams, rng), strict=True):
             state = state.detach() * ~restart[None, :, None]
             # Without noise it learns people by heart, from what is constant in a sequence.
             features = chunk[..., :FEATURE_COUNT]
             noise = torch.randn_like(features) + 0.5 * torch.randn_like(features[0])
-            features = features + _NOISE * network.scale * noise
-            logits, state = network.logits(features, state)
-            optimiser.zero_grad()
-            torch.autograd.backward(_loss(logits.flatten(0, 1), chunk.flatten(0, 1)[:, -2:]))
-            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            optimiser.step()
+            logits, state = network.logits(features + _NOISE * network.scale * noise, state)
+            yield _loss(logits.flatten(0, 1), chunk.flatten(0, 1)[:, -2:])
+
+    optimiser = torch.optim.AdamW(network.parameters(), 6e-3, weight_decay=0.1)
+    schedule = up_and_down(optimiser, epochs * (pieces // streams), rising_share=0.03)
+    descend("training", optimiser, losses, epochs, schedule=schedule)
     return network
 
 
@@ -85,7 +85,9 @@ def _sequence(example: Example) -> Tensor:
     return torch.tensor(np.column_stack(columns)[example.seen], dtype=torch.float32)
 
 
-def _streams(sequences: Sequence[Tensor], rng: np.random.Generator) -> tuple[Tensor, Tensor]:
+def _side_by_side(
+    sequences: Sequence[Tensor], streams: int, rng: np.random.Generator
+) -> tuple[Tensor, Tensor]:
     """Lay shuffled sequences end to end, so that the state lives as long as it does in use.
 
     Return chunks x _CHUNK x streams x columns, and which chunks of which streams start afresh.
@@ -98,7 +100,6 @@ def _streams(sequences: Sequence[Tensor], rng: np.random.Generator) -> tuple[Ten
             padded[:, RADAR_HEIGHT] = 0.0
         pieces.append(padded.view(-1, _CHUNK, padded.shape[1]))
         restarts += [True] + [False] * (len(pieces[-1]) - 1)
-    streams = min(_STREAMS, len(restarts) // 20 + 1)
     used = len(restarts) - len(restarts) % streams
     chunks = torch.unflatten(torch.cat(pieces)[:used], 0, (streams, -1)).permute(1, 2, 0, 3)
     return chunks, torch.tensor(restarts[:used]).view(streams, -1).T
