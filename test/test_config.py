@@ -57,7 +57,8 @@ def test_every_form_that_ros_takes(load, text, namespace):
         ("uwb_ranging: {ros__parameters: {left_id: 0123, right_id: AB}}", None, "in quotes"),
         (f"follower: {SLOW}", "robot", r"write /\*\*/follower"),
         (f"/r1/follower: {SLOW}\n/r2/follower: {SLOW}", None, "several robots"),
-        ("a: &a [*a]\nb: &b {c: *b}", None, "ros__parameters"),
+        ("a: &a [*a]\nb: &b {c: *b}", None, "aliases expand"),
+        ("a: {b: {c: {d: {e: {f: {g: 1}}}}}}", None, "ros__parameters"),
     ],
 )
 def test_a_mistake_is_named(load, text, namespace, cause):
@@ -90,3 +91,10 @@ def test_format_1_of_a_calibration_opens_whole():
 def test_a_mistake_in_a_scenario_is_named(load, text, cause):
     with pytest.raises(InputError, match=cause):
         load(text, loader=lambda path, _: load_scenario(str(path)))
+
+
+def test_aliases_cannot_blow_a_file_up(load):
+    levels = [f"&a{n + 1} [{', '.join([f'*a{n}'] * 9)}]" for n in range(12)]
+    value = f"[&a0 [1], {', '.join(levels)}]"
+    with pytest.raises(InputError, match="aliases expand"):
+        load(f"follower: {{ros__parameters: {{max_speed: {value}}}}}")

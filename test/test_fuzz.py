@@ -8,9 +8,12 @@ import multiprocessing
 import os
 import random
 import resource
+import struct
+import zipfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -100,12 +103,111 @@ def cut_bag(storage, folder):
     return sample, parse
 
 
+def from_file(sample, read, folder):
+    path = folder / "input"
+    file = path.open("w+b", buffering=0)
+
+    def parse(data):
+        file.seek(0)
+        file.truncate(file.write(data))
+        with suppress(InputError):
+            read(path)
+
+    return sample, parse
+
+
+def profile(folder):
+    from sitpaa_ros.devices.radar.profile import read_profile
+
+    sample = b"% a room\r\nsensorStop\r\nprofileCfg 0 60.75 1e3 0x1F # why\r\nsensorStart\r\n"
+    return from_file(sample, read_profile, folder)
+
+
+def hex_dump(folder):
+    from sitpaa_ros.recordings import uwb_log
+
+    def read(path):
+        if uwb_log.recognises(path.read_bytes()):
+            assert all(t >= 0 for t, _ in uwb_log.UwbLog(path, 10.0))
+
+    line = ENCODERS["pans"](123, 456).hex(" ").encode() + b"\n"
+    return from_file(2 * line, read, folder)
+
+
+def labels(folder):
+    from sitpaa_ros.recordings.labels import read_labels
+
+    return from_file(b"start_s,end_s,label\n0,1.5,Walking\n2,3,sit-down\n", read_labels, folder)
+
+
+def settings(folder):
+    from sitpaa_ros.config import load_config
+
+    sample = b'/**:\n  follower: &f {ros__parameters: {takeover_axes: [0, 1], base_frame: "a"}}\n'
+    return from_file(sample + b"follower: *f\n", load_config, folder)
+
+
+def npz(folder):
+    """The damage is inside the archive, as its checksums would refuse nearly all other."""
+    from sitpaa_ros.recordings.point_clouds import read_npz
+
+    arrays = {"points": np.ones((2, 5), "f4"), "frame": np.array([1, 0], "i1"), "t": [0.0, 0.1]}
+    members = {name: io.BytesIO() for name in arrays}
+    for name, member in members.items():
+        np.save(member, arrays[name])
+    _, parse = from_file(b"", lambda path: list(read_npz(path)), folder)
+
+    def pack(data):
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+            for name, member in zip(arrays, data.split(b"|next|"), strict=False):
+                archive.writestr(f"{name}.npy", member)
+        parse(packed.getvalue())
+
+    return b"|next|".join(member.getvalue() for member in members.values()), pack
+
+
+def wav(folder):
+    import soundfile
+
+    from sitpaa_ros.acoustic.chirp import RATE, SITPAA_CHIRP
+    from sitpaa_ros.recordings.sound import SoundRecording
+
+    soundfile.write(sample := io.BytesIO(), np.ones(20), RATE, format="WAV")
+    return from_file(sample.getvalue(), lambda path: SoundRecording(path, SITPAA_CHIRP), folder)
+
+
+def cloud(_folder):
+    from sitpaa_ros.messages.radar import cloud_points
+
+    layout = struct.Struct("<2B2H?" + "HB" * 3)
+
+    def parse(data):
+        height, width, point_step, row_step, big, *places = layout.unpack_from(data + bytes(16))
+        fields = [
+            SimpleNamespace(name=name, offset=offset, datatype=kind)
+            for name, offset, kind in zip("xyz", places[::2], places[1::2], strict=True)
+        ]
+        shape = {"height": height, "width": width, "point_step": point_step, "row_step": row_step}
+        message = SimpleNamespace(**shape, fields=fields, is_bigendian=big, data=data[16:])
+        with suppress(InputError), np.errstate(invalid="ignore"):
+            assert cloud_points(message).shape == (height * width, 5)
+
+    return layout.pack(1, 2, 12, 24, False, 0, 7, 4, 7, 8, 7) + bytes(24), parse
+
+
+# A library does the parsing of these, and slowly, so they get a tenth of the cases.
+OF_LIBRARIES = {"yaml": settings, "npz": npz, "wav": wav}
 TARGETS = {
     **{kind: partial(uwb, kind) for kind in ENCODERS},
     "radar": radar,
+    "profile": profile,
+    "hex": hex_dump,
+    "cloud": cloud,
     "csv": table,
+    "labels": labels,
     "mcap": partial(cut_bag, "MCAP"),
     "sqlite": partial(cut_bag, "SQLITE3"),
+    **OF_LIBRARIES,
 }
 
 
@@ -116,7 +218,7 @@ def fuzz(name, folder):
     resource.setrlimit(resource.RLIMIT_AS, (in_use + MORE_MEMORY,) * 2)
     resource.setrlimit(resource.RLIMIT_CPU, (60 + CASES // 1000,) * 2)
     chance = random.Random(0)
-    for _ in range(CASES):
+    for _ in range(CASES // 10 if name in OF_LIBRARIES else CASES):
         data = damaged(sample, chance)
         try:
             parse(data)

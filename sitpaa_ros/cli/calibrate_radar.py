@@ -11,9 +11,9 @@ from sitpaa_ros.config import load_config
 from sitpaa_ros.devices.radar.board import Board
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.radar.calibration import USUAL_STATURE, calibrate
-from sitpaa_ros.radar.frame import Frame
+from sitpaa_ros.radar.frame import Frame, Stamped
 from sitpaa_ros.radar.settings import RadarBridgeSettings
-from sitpaa_ros.recordings.radar import Stamped, read_frames, timed
+from sitpaa_ros.recordings.radar import read_frames, timed
 
 _PATIENCE = 10.0  # s for the board to start
 

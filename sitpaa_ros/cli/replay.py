@@ -12,11 +12,12 @@ from sitpaa_ros.cli.options import add_config, add_force, count
 from sitpaa_ros.config import load_config
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.recordings.files import read_head, refuse_existing
+from sitpaa_ros.recordings.labels import read_labels
 from sitpaa_ros.replay import report, tables
 from sitpaa_ros.replay.batch import replay_all
 from sitpaa_ros.replay.inputs import recordings
-from sitpaa_ros.replay.labels import Score, read_labels
 from sitpaa_ros.replay.records import Options, Record
+from sitpaa_ros.replay.score import Score
 from sitpaa_ros.replay.summary import Summary
 
 
@@ -53,7 +54,8 @@ def run(arguments: argparse.Namespace) -> None:
         written, chapters = tables.Tables(out, files), []
         for records, recording in zip(results, found, strict=True):
             chapter = report.Chapter(recording.name)
-            reviewers: list[Summary | Score] = [Summary(), *([Score(labels)] if labels else [])]
+            reviewers: list[Summary | Score] = [Summary()] if out or not arguments.jsonl else []
+            reviewers += [Score(labels)] if labels else []
             sinks: list[Callable[[Record], object]] = [reviewer.add for reviewer in reviewers]
             sinks += [chapter.add, partial(written.add, recording.name)] if out else []
             sinks += [_print_json] if arguments.jsonl else []
@@ -61,7 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
                 for sink in sinks:
                     sink(record)
             lines = [*(line for reviewer in reviewers for line in reviewer.lines()), *notes]
-            chapters.append(chapter.data(lines))
+            chapters += [chapter.data(lines)] if out else []
             if not arguments.jsonl:
                 print(_printable(recording.name), *map(_printable, lines), sep="\n  ")
             elif notes or labels:

@@ -1,7 +1,7 @@
 """`sitpaa simulate`."""
 
 import argparse
-import csv
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -13,6 +13,7 @@ from sitpaa_ros.config import load_config, save_config
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.legs.person import LegState
 from sitpaa_ros.recordings.bag_writer import BagWriter
+from sitpaa_ros.recordings.labels import Interval, write_labels
 from sitpaa_ros.recordings.ranges_csv import Row, write_rows
 from sitpaa_ros.sim import closed_loop
 from sitpaa_ros.sim.bag import BagTap
@@ -57,7 +58,7 @@ def _save(world: World, log: closed_loop.Log, out: Path) -> None:
         STATE_OF_LABEL.get(str(person.labels[person.frame(t)]), LegState.UNKNOWN) for t in times
     ]
     write_rows(out / "ranges.csv", map(Row, log.ranges, log.odometry, truth))
-    _write_labels(person, out / "labels.csv")
+    write_labels(out / "labels.csv", _intervals(person))
     decided = {
         "legs": [(seen.t, LegState(seen.state).name.lower()) for seen in log.people],
         "follower": [(t, c.mode.name.lower()) for t, c in zip(times, log.commands, strict=False)],
@@ -65,11 +66,8 @@ def _save(world: World, log: closed_loop.Log, out: Path) -> None:
     draw_run(world, decided, out / "run.png")
 
 
-def _write_labels(person: Motion, path: Path) -> None:
-    with path.open("w", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["start_s", "end_s", "label"])
-        for label, same in groupby(enumerate(person.labels), key=lambda item: item[1]):
-            frames = [frame for frame, _ in same]
-            span = (round(frame / person.fps, 3) for frame in (frames[0], frames[-1] + 1))
-            writer.writerow([*span, label])
+def _intervals(person: Motion) -> Iterator[Interval]:
+    for label, same in groupby(enumerate(person.labels), key=lambda item: item[1]):
+        frames = [frame for frame, _ in same]
+        start, end = (round(frame / person.fps, 3) for frame in (frames[0], frames[-1] + 1))
+        yield Interval(start, end, label)

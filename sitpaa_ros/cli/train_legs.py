@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sitpaa_ros.cli.options import count
 from sitpaa_ros.cli.training import add_mixed_training, own_repeats, simulated_people
-from sitpaa_ros.config import load_config
+from sitpaa_ros.config import Config, load_config
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.recordings.files import data_folder, refuse_existing
 from sitpaa_ros.recordings.mocap import list_clips
@@ -28,7 +28,8 @@ def run(arguments: argparse.Namespace) -> None:
     from sitpaa_ros.training.legs.network import fit  # torch would slow --help and each worker
 
     refuse_existing(arguments.out, force=arguments.force)
-    own = [example for path in arguments.recordings for example in _read(path, arguments.config)]
+    config = load_config(arguments.config)
+    own = [example for path in arguments.recordings for example in _read(path, config)]
     clips = [] if arguments.no_clips else list_clips(data_folder("mocap"))
     simulate = partial(simulated_examples, clips=[clip.path for clip in clips if clip.licensed])
     examples = [example for person in simulated_people(simulate, arguments) for example in person]
@@ -38,8 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Wrote {arguments.out}. Set leg_state's legs_model to it.")
 
 
-def _read(path: Path, config_path: Path | None) -> list[Example]:
-    config = load_config(config_path)
+def _read(path: Path, config: Config) -> list[Example]:
     examples = examples_of(read_rows(path, config.uwb_ranging, labelled=True), config.leg_state)
     if not any(example.targets.any() for example in examples):
         raise InputError(f"{path}: no stretch of 2 s with ranges and a state")

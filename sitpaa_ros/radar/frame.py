@@ -19,6 +19,9 @@ class Frame(NamedTuple):
     number: int = 0  # the board's counter
 
 
+Stamped = tuple[float, Frame]
+
+
 def from_ti_axes(vectors: Array) -> Array:
     """Turn rows that begin with TI's x right, y ahead and z up into ROS axes."""
     turned = vectors.astype(float)

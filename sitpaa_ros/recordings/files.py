@@ -8,6 +8,8 @@ from pathlib import Path
 
 from sitpaa_ros.errors import InputError
 
+HIGHEST_RATE = 1000  # rounds or frames in a second; the fastest devices send 200
+
 
 def refuse_existing(path: Path, *, force: bool) -> None:
     """Call this before long work, so that the work is not lost at its end."""

@@ -5,19 +5,19 @@ from __future__ import annotations
 import csv
 import math
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from sitpaa_ros.devices.uwb.settings import UwbSettings
 from sitpaa_ros.geometry import ORIGIN, Pose
-from sitpaa_ros.legs.person import LegState
+from sitpaa_ros.legs.person import STATE_NAMES, LegState
 from sitpaa_ros.legs.ranges import LINKS, MAX_RANGE, Ranges
-from sitpaa_ros.recordings.files import written_whole
+from sitpaa_ros.recordings.files import HIGHEST_RATE, written_whole
 from sitpaa_ros.recordings.table import Table, open_table
 
 _ODOMETRY = ("x", "y", "yaw")
-_STATES = {state.name.lower(): state for state in LegState} | {"": LegState.UNKNOWN}
 
 
 class Row(NamedTuple):
@@ -38,13 +38,16 @@ def read_rows(path: Path, settings: UwbSettings, *, labelled: bool = False) -> I
         missing = [name for name in _ODOMETRY if name not in table.columns]
         if 0 < len(missing) < len(_ODOMETRY):
             raise table.error(f"odometry needs x, y and yaw, but there is no {missing[0]}")
-        last, too_long = -math.inf, 0
+        times, too_long = deque([-math.inf], maxlen=HIGHEST_RATE + 1), 0
         for row in table:
             t = table.number(row, "t")
             if not math.isfinite(t):
                 raise table.error("t must be a time in seconds")
-            if t < last:
+            if t < (last := times[-1]):
                 raise table.error(f"t goes back from {last} to {t}; sort or split the file")
+            times.append(t)
+            if len(times) > HIGHEST_RATE and t - times[0] < 0.99:
+                raise table.error(f"over {HIGHEST_RATE} rows in a second; t must be in seconds")
             measured = [table.number(row, link) for link in LINKS]
             too_long = too_long + 1 if all(value >= MAX_RANGE for value in measured) else 0
             if too_long > 5:
@@ -53,10 +56,9 @@ def read_rows(path: Path, settings: UwbSettings, *, labelled: bool = False) -> I
             yield Row(
                 Ranges.of(t, measured, settings.baseline, settings.offsets),
                 robot if math.isfinite(sum(robot)) else None,
-                _state(table, row["state"]) if labelled else LegState.UNKNOWN,
+                _state(table, row) if labelled else LegState.UNKNOWN,
             )
-            last = t
-        if last == -math.inf:
+        if len(times) == 1:
             raise table.error("no rows under the header")
 
 
@@ -70,8 +72,6 @@ def write_rows(path: Path, rows: Iterable[Row]) -> None:
             writer.writerow([*cells, state.name.lower()])
 
 
-def _state(table: Table, cell: str) -> LegState:
-    name = re.sub(r"[ /-]", "_", cell.strip().lower())
-    if name not in _STATES:
-        raise table.error(f"state is {cell[:30]!r}; use one of {', '.join(filter(None, _STATES))}")
-    return _STATES[name]
+def _state(table: Table, row: dict[str, str]) -> LegState:
+    name = table.choice(row, "state", STATE_NAMES) if row["state"].strip() else "unknown"
+    return LegState[name.upper()]

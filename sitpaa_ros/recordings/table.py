@@ -5,13 +5,14 @@ from __future__ import annotations
 import csv
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from sitpaa_ros.errors import InputError
+from sitpaa_ros.settings import refuse_unknown
 
 _SEPARATORS = ",;\t| "
 _LINES_BEFORE_HEADER = 50
@@ -32,7 +33,7 @@ class Table:
 
     def __init__(self, path: Path, file: TextIO, required: Sequence[str]) -> None:
         self._path = path
-        self._line = 0
+        self.line = 0
         self._decimal_mark = ""
         lines = self._lines(file)
         self.columns, separator = self._header(lines, required)
@@ -66,12 +67,21 @@ class Table:
             self._decimal_mark = mark
         return value
 
+    def choice(self, row: dict[str, str], column: str, known: Collection[str]) -> str:
+        """Return a cell's word in plain form: `Sit/Stand` is `sit_stand`."""
+        word = re.sub(r"[ /-]", "_", row[column].strip().lower())
+        try:
+            refuse_unknown(column, [word[:30]], known)
+        except InputError as error:
+            raise self.error(str(error)) from error
+        return word
+
     def error(self, cause: str) -> InputError:
-        return InputError(f"{self._path}, line {self._line}: {cause}")
+        return InputError(f"{self._path}, line {self.line}: {cause}")
 
     def _lines(self, file: TextIO) -> Iterator[str]:
         while line := file.readline(_LONGEST_LINE):
-            self._line += 1
+            self.line += 1
             if len(line) == _LONGEST_LINE or "\0" in line:
                 raise self.error("not a line of CSV in UTF-8; save the file as CSV UTF-8")
             yield line

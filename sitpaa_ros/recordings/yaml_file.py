@@ -9,10 +9,25 @@ import yaml
 from sitpaa_ros.errors import InputError
 
 MAX_BYTES = 1_000_000
+_MOST_VALUES = 500_000  # with every alias written out; no file without aliases has more
 
 
 class _StrictLoader(yaml.SafeLoader):
     """PyYAML keeps the last of two equal keys without a word; here that could be a speed limit."""
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        unvisited = [node]
+        for _ in range(_MOST_VALUES):
+            if not unvisited:
+                return super().construct_document(node)
+            visited = unvisited.pop()
+            if isinstance(visited, yaml.SequenceNode):
+                unvisited += visited.value
+            elif isinstance(visited, yaml.MappingNode):
+                unvisited += [part for pair in visited.value for part in pair]
+            if len(unvisited) > _MOST_VALUES:
+                break
+        raise yaml.MarkedYAMLError(problem=f"its aliases expand to over {_MOST_VALUES:,} values")
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen: Counter[str] = Counter()

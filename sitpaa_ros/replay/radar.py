@@ -25,7 +25,8 @@ def replay(path: Path, options: Options) -> Iterator[Record]:
     from sitpaa_ros.devices.radar.decoder import FrameDecoder
     from sitpaa_ros.models.radar import load_chain
     from sitpaa_ros.radar.tracker import NO_MOUNT
-    from sitpaa_ros.recordings.radar import is_npz, read_capture, read_npz
+    from sitpaa_ros.recordings.point_clouds import is_npz, read_npz
+    from sitpaa_ros.recordings.radar import read_capture
 
     bridge, decoder, clouds = options.config.radar_bridge, FrameDecoder(), is_npz(path)
     chain = load_chain(bridge, options.config.radar_posture, from_floor=clouds)

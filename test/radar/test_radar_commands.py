@@ -2,6 +2,7 @@
 
 import io
 import json
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -15,7 +16,7 @@ from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Pose
 from sitpaa_ros.radar.paper import CLASSIFIERS, NETWORKS
 from sitpaa_ros.radar.settings import RadarBridgeSettings, RadarPostureSettings
-from sitpaa_ros.recordings.radar import read_npz, write_npz
+from sitpaa_ros.recordings.point_clouds import read_npz, write_npz
 from sitpaa_ros.replay import radar
 from sitpaa_ros.replay.records import Options
 from sitpaa_ros.sim.people import Actor, Build
@@ -83,7 +84,8 @@ def test_a_capture_of_another_firmware_is_refused_by_name(data):
         ({"frame": np.array([0, 0, 2])}, r"frame\[2\] is 2"),
         ({"t": np.array([0.1, 0.0])}, r"t\[1\] is earlier"),
         ({"t": np.array([0.1, np.nan])}, r"t\[1\] is not a finite"),
-        ({"t": np.array([{}, {}])}, "not a readable"),
+        ({"t": np.array([{}, {}])}, "no array of numbers named 't'"),
+        ({"t": np.arange(2000) / 5000}, "frames come in a second"),
         ({"velocity": np.ones(3)}, "velocity needs three"),
         ({"points": np.ones((30_000, 5)), "frame": np.zeros(30_000)}, "over the limit"),
     ],
@@ -93,6 +95,31 @@ def test_a_bad_npz_is_refused(tmp_path, change, words):
     np.savez(tmp_path / "bad.npz", **arrays)
     with pytest.raises(InputError, match=f"bad.npz: .*{words}"):
         replayed(tmp_path / "bad.npz")
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+@pytest.mark.parametrize("layout", ["in order", "shuffled", "by column", "big-endian"])
+def test_the_layout_of_an_npz_changes_nothing(tmp_path, save, layout):
+    rng = np.random.default_rng(0)
+    numbers, points = np.sort(rng.integers(500, size=70_000)), rng.normal(size=(70_000, 5))
+    order = rng.permutation(len(numbers)) if layout == "shuffled" else slice(None)
+    form = {"by column": {"order": "F"}, "big-endian": {"dtype": ">f8"}}.get(layout, {})
+    stored = np.array(points[order], **form)
+    save(tmp_path / "a.npz", points=stored, frame=numbers[order], t=np.arange(501) / 10)
+    frames = [frame.points for _, frame in read_npz(tmp_path / "a.npz")]
+    assert [sorted(rows[:, 2]) for rows in frames] == [
+        sorted(points[numbers == number, 2]) for number in range(501)
+    ]
+
+
+def test_a_long_npz_is_read_in_little_memory(tmp_path):
+    numbers = np.arange(1_000_000) // 500
+    np.savez(tmp_path / "a.npz", points=np.ones((len(numbers), 5)), frame=numbers, t=range(2000))
+    tracemalloc.start()
+    assert sum(len(frame.points) for _, frame in read_npz(tmp_path / "a.npz")) == len(numbers)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < (tmp_path / "a.npz").stat().st_size / 8
 
 
 @settings(max_examples=300)
@@ -196,7 +223,11 @@ def test_an_exported_classifier_answers_as_scikit_learn_does(tmp_path, name):
 
 @pytest.mark.parametrize(
     ("row", "words"),
-    [("0,1,flying", "line 3: label"), ("2,1,lying", "before end_s"), ("8,12,lying", "overlaps")],
+    [
+        ("0,1,flying", "line 3: unknown label"),
+        ("2,1,lying", "before end_s"),
+        ("8,12,lying", "overlaps"),
+    ],
 )
 def test_bad_labels_are_refused(sitpaa, tmp_path, row, words):
     pytest.importorskip("torch")

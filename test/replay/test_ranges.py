@@ -91,6 +91,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(resave, replay, text, t
         ("t,left_a,left_b,right_a,right_b\n1,1,1,1,1\n0,1,1,1,1\n", "line 3: t goes back"),
         ("t,left_a,left_b,right_a,right_b\n0,1,5,1,5,1,5,1,5\n", "line 2: 9 cells"),
         ("t,left_a,left_b,right_a,right_b\n" + "0,1500,1500,1500,1500\n" * 9, "metres"),
+        ("t,left_a,left_b,right_a,right_b\n" + "0,1,1,1,1\n" * 1100, "rows in a second"),
     ],
 )
 def test_bad_input_gets_one_line_with_the_file_and_the_cause(content, cause, sitpaa, tmp_path):

@@ -16,11 +16,12 @@ from sitpaa_ros.bench.scores import table
 from sitpaa_ros.models.radar import load_chain
 from sitpaa_ros.radar.calibration import calibrate
 from sitpaa_ros.radar.falls import FallDetector, FallThresholds
+from sitpaa_ros.radar.frame import Stamped
 from sitpaa_ros.radar.mount import Mount
 from sitpaa_ros.radar.settings import RadarBridgeSettings, RadarPostureSettings
 from sitpaa_ros.radar.spot import RESTART_GAP, Scene
 from sitpaa_ros.radar.tracker import SpotTracker
-from sitpaa_ros.recordings.radar import Stamped, read_npz
+from sitpaa_ros.recordings.point_clouds import read_npz
 
 TRACK_SET = "telkom_tracks"
 _DEADLINE = 2.0  # s from landing

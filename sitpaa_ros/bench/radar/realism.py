@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from sitpaa_ros.bench.scores import table
+from sitpaa_ros.radar.frame import Stamped
 from sitpaa_ros.radar.settings import RadarBridgeSettings
 from sitpaa_ros.radar.tracker import SpotTracker
-from sitpaa_ros.recordings.radar import Stamped, read_frames
+from sitpaa_ros.recordings.radar import read_frames
 from sitpaa_ros.sim.radar.routines import routine
 from sitpaa_ros.sim.radar.scenes import filmed
 

@@ -16,9 +16,10 @@ from sitpaa_ros.bench.scores import table
 from sitpaa_ros.devices.radar import wire
 from sitpaa_ros.devices.radar.decoder import FrameDecoder
 from sitpaa_ros.models.radar import load_chain
+from sitpaa_ros.radar.frame import Stamped
 from sitpaa_ros.radar.paper import WINDOW
 from sitpaa_ros.radar.settings import RadarPostureSettings
-from sitpaa_ros.recordings.radar import Stamped, read_frames
+from sitpaa_ros.recordings.radar import read_frames
 
 _DECODED = (
     *("pt40_one_track", "pt40_long_up_to_two_tracks", "pt40_three_then_one_track"),

@@ -20,7 +20,7 @@ from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.radar.frame import Frame
 from sitpaa_ros.recordings.bag_writer import BagWriter
-from sitpaa_ros.recordings.radar import write_npz
+from sitpaa_ros.recordings.point_clouds import write_npz
 from sitpaa_ros.recordings.ranges_csv import Row, write_rows
 from sitpaa_ros.sim import closed_loop
 from sitpaa_ros.sim.acoustic.desk import Desk

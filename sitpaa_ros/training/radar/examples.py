@@ -17,9 +17,10 @@ from sitpaa_ros.radar.paper import AFTER, AROUND, PERIOD, WINDOW, fall_features,
 from sitpaa_ros.radar.settings import RadarBridgeSettings
 from sitpaa_ros.radar.spot import Scene, Spot
 from sitpaa_ros.radar.tracker import SpotTracker
+from sitpaa_ros.recordings.labels import MEANINGS, interval_at, read_labels
 from sitpaa_ros.recordings.mocap import read_motion
-from sitpaa_ros.recordings.radar import is_npz, read_frames
-from sitpaa_ros.recordings.radar_labels import read_labels
+from sitpaa_ros.recordings.point_clouds import is_npz
+from sitpaa_ros.recordings.radar import read_frames
 from sitpaa_ros.sim.people import Build
 from sitpaa_ros.sim.radar.mounts import ROBOT, WALL
 from sitpaa_ros.sim.radar.routines import routine
@@ -27,12 +28,8 @@ from sitpaa_ros.sim.radar.scenes import filmed, staged
 from sitpaa_ros.sim.radar.sensor import Imperfections
 
 STANDING, SITTING, LYING, OTHER, UNLABELLED = 0, 1, 2, 3, -1
-CLASSES = {
-    **dict.fromkeys(("standing", "stopped", "walking", "lingering"), STANDING),
-    **dict.fromkeys(("sitting", "seated"), SITTING),
-    "lying": LYING,
-    **dict.fromkeys(("sit_down", "stand_up", "fall", "other"), OTHER),
-}
+_POSTURES = {"standing": STANDING, "sitting": SITTING, "lying": LYING, None: OTHER}
+CLASSES = {label: _POSTURES[posture] for label, (_, posture) in MEANINGS.items()}
 # Their terms allow it, and no benchmark scores them.
 TRAINING_SOURCES = "cmu", "accad"
 _RECORDED_SHARE = 0.15
@@ -121,13 +118,13 @@ def filmed_examples(
 
 def recorded(path: Path, settings: RadarBridgeSettings) -> list[Example]:
     """Read a user's recording of one person, and its labels from the .csv beside it."""
-    intervals = read_labels(path.with_suffix(".csv"), CLASSES)
+    intervals = read_labels(path.with_suffix(".csv"))
     tracker, sightings = SpotTracker(settings, from_floor=is_npz(path)), []
     for t, frame in read_frames(path, settings.frame_period):
         scene = tracker.step(t, frame)
         if scene.fault:
             raise InputError(f"{path}: {scene.fault}")
-        label = next((label for start, end, label in intervals if start <= t < end), "")
+        label = interval.label if (interval := interval_at(intervals, t)) else ""
         if scene.spots:
             spot = max(scene.spots, key=lambda spot: (len(spot.points), -spot.unseen))
             sightings.append((scene, spot, label, _falling(label)))
