@@ -20,6 +20,7 @@ setup(
     },
     entry_points={"console_scripts": ["sitpaa = sitpaa_ros.cli.main:main"]},
     install_requires=[
+        "lz4",  # chunks of a bag that was cut short
         "matplotlib>=3.5",  # pictures of runs and benchmarks
         "numba>=0.55",  # inner loops
         "numpy>=1.21.6",  # the oldest that onnxruntime takes
@@ -27,7 +28,7 @@ setup(
         "psutil>=5.9",  # the graph's CPU and memory, in the benchmark
         "pyserial>=3.5",
         "pyyaml>=5.4",
-        "rosbags>=0.11,<0.12",  # bags without ROS
+        "rosbags>=0.11.7,<0.12",  # bags without ROS
         "scipy>=1.8",
         "sounddevice>=0.4.6",  # the acoustic chain's speaker and microphone
         "soundfile>=0.12",  # .wav recordings

@@ -10,6 +10,7 @@ from sitpaa_ros.recordings.files import data_folder
 # Tests publish velocity commands, which must never reach a robot.
 os.environ.update([loopback_only()])
 os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"  # as Humble always does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -32,11 +32,15 @@ class RosGraph:
         arguments = ["--ros-args", "-r", f"__ns:={self.namespace}", "--params-file", str(file)]
         return self.run([sys.executable, *self.program, *nodes, *arguments])
 
-    def run(self, command):
+    def run(self, command, **options):
         log = self._folder / f"{len(self._logs)}.log"
         with log.open("w") as output:
             process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.STDOUT
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                **options,
             )
         self._logs[process] = log
         return process

@@ -1,8 +1,6 @@
 """`sitpaa bench speed`."""
 
 import argparse
-import importlib.util
-import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -14,10 +12,12 @@ from sitpaa_ros.bench.speed.inputs import WRITERS, Run
 from sitpaa_ros.bench.speed.offline import SITPAA, core_steps, cost
 from sitpaa_ros.cli.options import add_config, count
 from sitpaa_ros.config import Config, load_config, save_config
-from sitpaa_ros.nodes.network import loopback_only
+from sitpaa_ros.geometry import Array
+from sitpaa_ros.nodes.network import has_ros, use_local_ros
 from sitpaa_ros.sim.wiring import simulated_robot
 
 _PARTS = "core", "replay", "graph", "soak"
+_DELAY = "Last byte to cmd_vel: median and p99"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,8 +36,12 @@ def run(arguments: argparse.Namespace) -> None:
             print(_core(config), flush=True)
         if "replay" in parts:
             print(_replay(config, seconds or 360, Path(temporary)), flush=True)
-        if {"graph", "soak"} & set(parts):
-            print(_graph(config, seconds, Path(temporary), soak="soak" in parts))
+        if "graph" in parts and (arguments.only or has_ros()):
+            print(_graph(config, seconds or 60, Path(temporary)))
+        elif "graph" in parts:
+            print("Leaving out the graph, which needs ROS 2: source scripts/setup.bash.")
+        if "soak" in parts:
+            print(_soak(config, seconds or 1800, Path(temporary)))
 
 
 def _core(config: Config) -> str:
@@ -74,30 +78,47 @@ def _replay(config: Config, seconds: int, folder: Path) -> str:
     return table("CPU time of sitpaa replay --jsonl, start included", header, rows)
 
 
-def _graph(config: Config, seconds: int | None, folder: Path, *, soak: bool) -> str:
-    if not (importlib.util.find_spec("rclpy") and importlib.util.find_spec("sitpaa_ros.msg")):
-        return "Leaving out the graph, which needs ROS 2: source scripts/setup.bash."
-    os.environ.update([loopback_only()])
-    from sitpaa_ros.nodes.timing import BARE, SEPARATE, TOGETHER, time_graph
+def _graph(config: Config, seconds: int, folder: Path) -> str:
+    use_local_ros()
+    from sitpaa_ros.nodes.bench.rig import BARE, NODES, OURS
+    from sitpaa_ros.nodes.bench.timing import time_graph
 
     rows = []
-    for kind in [SEPARATE] if soak else [BARE, SEPARATE, TOGETHER]:
-        delays, cpu, memory, files = time_graph(
-            kind, config, seconds or (1800 if soak else 60), folder
-        )
-        thirds = np.array_split(delays, 3)
-        spread = [*np.percentile(delays, [50, 99]), np.median(thirds[0]), np.median(thirds[-1])]
-        without_sound = sum(share for name, share in cpu.items() if name != "acoustic_posture")
-        rows.append(
-            [
-                kind,
-                "{:.1f} and {:.1f} ms ({:.1f} to {:.1f})".format(*1e3 * np.array(spread)),
-                "" if kind == TOGETHER else percent(without_sound),
-                percent(sum(cpu.values())),
-                "{:.0f} to {:.0f} MB".format(*memory),
-                "{} to {}".format(*files),
-            ]
-        )
-    delay = "Last byte to cmd_vel: median and p99 (early to late median)"
-    header = ["Graph", delay, "CPU, UWB and radar", "With sound", "Memory", "Open files"]
+    for layout, processes in ("a process each", [[one] for one in NODES]), ("one process", [NODES]):
+        for name, program in ("ours", OURS), ("bare rclpy", BARE):
+            timing = time_graph(program, processes, config, seconds, folder)
+            cpu = sum(timing.cpu.values())
+            sound = timing.cpu.get("acoustic_posture")
+            rows.append(
+                [
+                    f"{name}, {layout}",
+                    _delays(timing.delays),
+                    "" if sound is None else percent(cpu - sound),
+                    percent(cpu),
+                    percent(timing.idle_cpu),
+                    f"{timing.megabytes.max():.0f} MB",
+                ]
+            )
+    header = ["Nodes", _DELAY, "CPU, UWB and radar", "With sound", "Idle", "Memory"]
     return table("The live graph on emulated devices", header, rows)
+
+
+def _soak(config: Config, seconds: int, folder: Path) -> str:
+    use_local_ros()
+    from sitpaa_ros.nodes.bench.rig import NODES, OURS
+    from sitpaa_ros.nodes.bench.timing import time_graph
+
+    timing = time_graph(OURS, [[one] for one in (*NODES, "recorder")], config, seconds, folder)
+    tenths = zip(
+        np.array_split(timing.delays, 10), timing.megabytes, timing.open_files, strict=True
+    )
+    rows = [
+        [f"{tenth * seconds / 10:g} s", _delays(delays), f"{megabytes:.1f} MB", f"{files:.0f}"]
+        for tenth, (delays, megabytes, files) in enumerate(tenths, start=1)
+    ]
+    title = f"The live graph while it records; {timing.false_alarms} false fall alarms"
+    return table(title, ["Up to", _DELAY, "Memory", "Open files"], rows)
+
+
+def _delays(seconds: Array) -> str:
+    return "{:.1f} and {:.1f} ms".format(*1e3 * np.percentile(seconds, [50, 99]))

@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _decisions(settings: AcousticSettings, seconds: float) -> Iterator[Decision]:
     chain, start, t = load_chain(settings), math.inf, 0.0
-    with closing(card.listen(settings)) as blocks:
+    with closing(card.listen(settings, lambda: chain.watch.fault)) as blocks:
         for block in blocks:
             if isinstance(block, str):
                 yield Decision(t, reason=block)

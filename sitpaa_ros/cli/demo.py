@@ -1,7 +1,6 @@
 """`sitpaa demo`."""
 
 import argparse
-import importlib.util
 import os
 import tempfile
 from contextlib import ExitStack, closing
@@ -11,8 +10,8 @@ from pathlib import Path
 from sitpaa_ros.cli.options import add_config, add_scenario
 from sitpaa_ros.config import load_config, save_config
 from sitpaa_ros.errors import InputError
-from sitpaa_ros.nodes.network import loopback_only
-from sitpaa_ros.sim.acoustic.sound_server import MICROPHONE, SPEAKER, SoundServer
+from sitpaa_ros.nodes.network import use_local_ros
+from sitpaa_ros.sim.acoustic.sound_server import AS_DEVICES, SoundServer
 from sitpaa_ros.sim.scenario import load_scenario
 from sitpaa_ros.sim.wiring import nodes_for, wired
 
@@ -25,9 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if not (importlib.util.find_spec("rclpy") and importlib.util.find_spec("sitpaa_ros.msg")):
-        raise InputError("the demo needs ROS 2: run scripts/demo, or sitpaa simulate without ROS")
-    os.environ.update([loopback_only()])
+    use_local_ros()
     from sitpaa_ros.nodes.demo import run_demo
     from sitpaa_ros.sim.picture import draw_run
 
@@ -39,8 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
         config = wired(load_config(arguments.config), arguments.scenario, scenario, folder)
         config = replace(config, recorder=config.recorder.updated({"record": str(out / "bag")}))
         if server := _private_sound_server(cleanup) if scenario.desk else None:
-            card = {"sound_source": "device", "microphone": MICROPHONE, "speaker": SPEAKER}
-            config = replace(config, acoustic_posture=config.acoustic_posture.updated(card))
+            config = replace(config, acoustic_posture=config.acoustic_posture.updated(AS_DEVICES))
         save_config(config, folder / "demo.yaml")
         names = ["recorder"] * arguments.record + nodes_for(scenario)
         spectator = run_demo(names, folder / "demo.yaml", server)

@@ -28,6 +28,7 @@ COMMANDS = {
     "bench follow": "compare the follower with Nav2's in closed loop",
     "bench fusion": "count contacts and needless stops with falls and bystanders",
     "bench speed": "time every feature, and the ROS graph against bare nodes",
+    "bench faults": "break devices, nodes, the clock and the disk while the robot drives",
     "bench radar": "score posture and falls from radar",
     "bench acoustic": "score seated posture from sound",
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import termios
 import threading
 import time
 from typing import Protocol
@@ -11,6 +12,7 @@ import serial
 
 _READ_TIMEOUT = 0.1  # s; also how often a silent device's protocol gets to act
 _REOPEN_PERIOD = 0.5  # s
+_STALL = 1.0  # s without a read, after which the age of what has piled up is not known
 _ADVICE = {
     errno.ENOENT: "no such port; plug the device in, or see /dev/serial/by-id",
     errno.EACCES: "permission denied; add this user to the group dialout",
@@ -53,20 +55,29 @@ class SerialPort:
             while not self._closing.is_set():
                 try:
                     self._converse()
-                except OSError as error:
-                    self.fault = _ADVICE.get(error.errno or 0, f"{error}; check the port and cable")
+                except (OSError, termios.error) as error:  # pyserial lets the second through
+                    self.fault = _ADVICE.get(error.args[0], f"{error}; check the port and cable")
                     self._closing.wait(_REOPEN_PERIOD)
         finally:
             self.fault = "its reader has stopped; restart the node"
 
     def _converse(self) -> None:
-        with serial.Serial(
-            self.path, self._baud_rate, timeout=_READ_TIMEOUT, write_timeout=1.0, exclusive=True
-        ) as port:
-            self._conversation.opened(time.monotonic())
+        with self._open() as port:
+            self._conversation.opened(now := time.monotonic())
             self.fault = None
             while not self._closing.is_set():
                 received = port.read(1)
                 received += port.read(port.in_waiting)
-                if reply := self._conversation.exchange(received, time.monotonic()):
+                before, now = now, time.monotonic()
+                if now - before > _STALL:
+                    port.reset_input_buffer()
+                elif reply := self._conversation.exchange(received, now):
                     port.write(reply)
+
+    def _open(self) -> serial.Serial:
+        try:
+            return serial.Serial(
+                self.path, self._baud_rate, timeout=_READ_TIMEOUT, write_timeout=1.0, exclusive=True
+            )
+        except ValueError as error:  # a baud rate that the adapter refuses
+            raise ConnectionError(str(error)) from error

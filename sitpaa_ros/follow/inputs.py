@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sitpaa_ros.follow.blackout import BlackoutWatch
 from sitpaa_ros.follow.feed import Feed
 from sitpaa_ros.follow.postures import FRESH, Postures
 from sitpaa_ros.follow.reasons import Reason
@@ -28,6 +29,7 @@ class Inputs:
         self.obstacles: Array = np.empty((0, 2))  # in the odometry frame
         self.has_scanner = False
         self.postures = Postures()
+        self.blackouts = BlackoutWatch()
         self._odometry = PoseHistory()
         self._odometry_feed = Feed(Reason.NO_ODOMETRY, Reason.STALE_ODOMETRY)
         self._legs_feed = Feed(Reason.NO_LEG_STATE, Reason.STALE_LEG_STATE)
@@ -53,6 +55,7 @@ class Inputs:
         robot = self._odometry.at(person.t, settings.odom_timeout)
         self.robot = robot or self.robot
         self._doubt = _doubt(before, person, robot, settings)
+        self.blackouts.see(person, self.robot[:2])
         return True
 
     def add_scan(self, now: float, scan: Scan, settings: FollowerSettings) -> None:

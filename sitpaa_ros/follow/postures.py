@@ -49,11 +49,14 @@ class Postures:
             elif not math.isfinite(sum(seat)):
                 self._seats[source] = reason, person
 
+    def lost_sensors(self, now: float) -> list[str]:
+        return [source for source in self._reports if self.fresh(source, now) is None]
+
     def drop_silent_sensors(self, now: float) -> None:
         """Forget the restrictions of each sensor that no longer reports."""
-        for source in FRESH:
-            if self.fresh(source, now) is None:
-                self._seats.pop(source, None)
+        for source in self.lost_sensors(now):
+            self._seats.pop(source, None)
+            del self._reports[source]
         if self.fresh("radar", now) is None:
             self.crowd, self.fall_suspected = Crowd(), False
 

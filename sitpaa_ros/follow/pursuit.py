@@ -95,6 +95,7 @@ class Pursuit:
         person, place = inputs.person, inputs.robot[:2]
         # Part of a shadow that comes on slowly has been taken for walking.
         distance = math.dist(place, person.position) - _SHADOW_MARGIN * bool(person.shadow)
+        distance -= inputs.blackouts.excess(person.t)
         if len(inputs.obstacles):
             seen = nearest_body(inputs.obstacles, place, self._trail.crumbs, person.position)
             distance = min(distance, seen + _SCAN_SHORTFALL)

@@ -13,7 +13,7 @@ from sitpaa_ros.geometry import Array
 from sitpaa_ros.messages import Message, planar_pose, seconds
 from sitpaa_ros.radar.ellipsoid import Ellipsoid
 from sitpaa_ros.radar.frame import MOST_POINTS
-from sitpaa_ros.radar.spot import Scene, Spot
+from sitpaa_ros.radar.spot import NOT_FINITE, Scene, Spot
 
 _FIELDS = "x", "y", "z", "velocity", "intensity"  # as TI's driver names them
 _OTHER_NAMES = {"doppler": "velocity", "v_doppler_mps": "velocity", "snr": "intensity"}
@@ -67,7 +67,7 @@ def scene_of(message: Message) -> Scene:
     t, viewpoint = seconds(message.header.stamp), planar_pose(message.viewpoint)
     height = message.viewpoint.position.z
     if not (math.isfinite(sum(viewpoint) + height) and all(map(_is_sound, message.spots))):
-        return Scene(t, [], viewpoint, fault="a spot is not made of finite numbers")
+        return Scene(t, [], viewpoint, fault=NOT_FINITE)
     return Scene(t, [_spot(spot) for spot in message.spots], viewpoint, height, message.fault)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from geometry_msgs.msg import Point
 from nav_msgs.msg import Odometry
-from rclpy.qos import QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
+from rclpy.qos import qos_profile_sensor_data
 
 from sitpaa_ros.acoustic.chain import SETTLING_TIME, AcousticChain
 from sitpaa_ros.acoustic.chirp import RATE
@@ -26,6 +26,7 @@ from sitpaa_ros.models.acoustic import load_method
 from sitpaa_ros.msg import PostureState, Sound
 from sitpaa_ros.nodes.base import Health, SitpaaNode
 from sitpaa_ros.nodes.convert import header
+from sitpaa_ros.nodes.qos import DEEP
 
 NO_SOUND = "nothing arrives on acoustic/sound"
 _SOUND_TIMEOUT = 1.0  # s
@@ -50,12 +51,11 @@ class AcousticPostureNode(SitpaaNode[AcousticSettings]):
 
         self._card: SoundCard | None = None
         if self.settings.sound_source == "device":
-            self._card = SoundCard(self.settings)
+            self._card = SoundCard(self.settings, lambda: self._chain.watch.fault)
             self._sounds = self.create_publisher(Sound, "acoustic/sound", 10)
             self.create_timer(0.05, self._read_card)
         else:
-            deep = QoSProfile(depth=50, reliability=ReliabilityPolicy.BEST_EFFORT)
-            self.create_subscription(Sound, "acoustic/sound", self._on_sound, deep)
+            self.create_subscription(Sound, "acoustic/sound", self._on_sound, DEEP)
 
     def health(self) -> Mapping[str, Health]:
         watch = self._chain.watch

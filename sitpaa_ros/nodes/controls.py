@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from rclpy.qos import QoSProfile, qos_profile_sensor_data
-from rclpy.subscription import SubscriptionEventCallbacks
+from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import Joy
 from std_msgs.msg import Bool
 from std_srvs.srv import SetBool
@@ -14,7 +13,7 @@ from std_srvs.srv import SetBool
 from sitpaa_ros.follow.follower import Follower
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.nodes.base import SitpaaNode
-from sitpaa_ros.nodes.qos import LATCHED
+from sitpaa_ros.nodes.qos import subscribe_to_latch
 from sitpaa_ros.nodes.velocity import subscribe_to_velocity
 
 _DEAD_ZONE = 0.2
@@ -30,12 +29,7 @@ class Controls:
         node.create_subscription(Joy, "joy", self._on_joy, qos_profile_sensor_data)
         stamped = follower.settings.enable_stamped_cmd_vel
         subscribe_to_velocity(node, "cmd_vel_manual", stamped, self._on_manual)
-        # No one profile hears every kind of publisher, and this topic must not be missed.
-        for qos in qos_profile_sensor_data, QoSProfile(depth=10), LATCHED:
-            quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-            node.create_subscription(
-                Bool, "emergency_stop", self._on_emergency_stop, qos, event_callbacks=quiet
-            )
+        subscribe_to_latch(node, Bool, "emergency_stop", self._on_emergency_stop)
 
     def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
         refusal = self._enable() if request.data else None

@@ -9,6 +9,7 @@ from geometry_msgs import msg as geometry
 from std_msgs.msg import Header
 
 from sitpaa_ros.geometry import Pose
+from sitpaa_ros.messages import stamp_fields
 
 
 def message_class(kind: str) -> Any:
@@ -17,8 +18,7 @@ def message_class(kind: str) -> Any:
 
 
 def stamp(t: float) -> Time:
-    sec, nanosec = divmod(round(t * 1e9), 1_000_000_000)
-    return Time(sec=sec, nanosec=nanosec)
+    return Time(**stamp_fields(t))
 
 
 def header(t: float, frame: str) -> Header:

@@ -27,10 +27,12 @@ from sitpaa_ros.nodes.fall_latch import FallLatch
 from sitpaa_ros.nodes.follow_markers import follower_markers
 from sitpaa_ros.nodes.qos import DEEP
 from sitpaa_ros.nodes.velocity import VelocityOutput
+from sitpaa_ros.radar.spot import BLIND
 
 TICK = 0.1  # s between checks of the inputs' ages; a leg state is acted on at once
 _REPEAT = 0.15  # s after which an unchanged command is sent again
 _FROZEN_TICKS = 3
+_GONE_QUIET = "nothing of use comes on {}; its last restrictions stay"
 _LIVE = ("desired_distance", "max_speed", "max_turn_rate", "halt_distance", "creep_distance")
 
 
@@ -70,9 +72,11 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
         now, inputs = self.now(), self.follower.inputs
         fault = inputs.fault(now, self.settings)
         ages = {f"age of {topic}": f"{age:.2f}" for topic, age in inputs.ages(now).items()}
+        lost = [f"{source}/posture" for source in inputs.postures.lost_sensors(now)]
         return {
             "inputs": Health(fault.value if fault and fault.is_a_defect else None, ages),
             "cmd_vel": Health(self._output.mismatch()),
+            "optional sensors": Health(_GONE_QUIET.format(" and ".join(lost)) if lost else None),
             "falls": Health(Reason.FALL.value if self.follower.alarm.raised else None),
         }
 
@@ -90,6 +94,8 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
         self.follower.add_acoustic(self.now(), seconds(message.header.stamp), sighting_of(message))
 
     def _on_radar(self, message: PostureState) -> None:
+        if message.reason in BLIND:
+            return  # taken for an empty room, it would lift every restriction
         # If the last message of a frame was lost, the next frame takes its place.
         spots = [spot for spot in self._radar_frame if spot.id != message.id]
         spots.append(sighting_of(message))

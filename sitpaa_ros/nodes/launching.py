@@ -54,6 +54,7 @@ def node(name: str, *, when: str | None = None, **parameters: Any) -> Node:
     return Node(
         package="sitpaa_ros",
         executable=name,
+        name=name,  # without it, the file's settings would override `parameters`
         namespace=LaunchConfiguration("namespace"),
         # A plain name that is no file would only draw a warning, and the defaults would apply.
         ros_arguments=["--params-file", LaunchConfiguration("params_file")],

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
-import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,10 +10,12 @@ from typing import Any
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.nodes.base import Health, SitpaaNode
 from sitpaa_ros.nodes.convert import message_class
-from sitpaa_ros.nodes.qos import DEEP
+from sitpaa_ros.nodes.qos import DEEP, subscribe_to_latch
+from sitpaa_ros.recordings.bag_series import BagSeries
 from sitpaa_ros.recordings.bag_settings import RecorderSettings
 from sitpaa_ros.recordings.bag_topics import TOPICS
-from sitpaa_ros.recordings.bag_writer import BagWriter
+
+_LATCHES = "emergency_stop", "fall_alarm"  # they may have been set before a bag began
 
 
 class RecorderNode(SitpaaNode[RecorderSettings]):
@@ -23,31 +23,23 @@ class RecorderNode(SitpaaNode[RecorderSettings]):
         super().__init__("recorder", RecorderSettings(), **options)
         if not self.settings.record:
             raise InputError("recorder: set record to the bag's folder")
-        wanted = Path(self.settings.record).expanduser()
-        names = (wanted if n == 1 else Path(f"{wanted}_{n}") for n in itertools.count(1))
-        self.path = next(path for path in names if not path.exists())
-        self._bag, self._fault = BagWriter(self.path), ""
-        self.get_logger().info(f"recording to {self.path}")
+        self._bags = BagSeries(Path(self.settings.record).expanduser(), self.get_logger().info)
         for topic, kind in TOPICS.items():
             # Under its own name, whatever it is remapped to, so that replay finds it.
-            write = partial(self._write, f"{self.get_namespace().rstrip('/')}/{topic}", kind)
-            self.create_subscription(message_class(kind), topic, write, DEEP, raw=True)
-        self.every(1.0, lambda: self._attempt(self._bag.save))
+            name = f"{self.get_namespace().rstrip('/')}/{topic}"
+            write = partial(self._write, name, kind, topic in _LATCHES)
+            if topic in _LATCHES:
+                subscribe_to_latch(self, message_class(kind), topic, write, raw=True)
+            else:
+                self.create_subscription(message_class(kind), topic, write, DEEP, raw=True)
+        self.every(1.0, lambda: self._bags.save(self.get_clock().now().nanoseconds))
 
     def stop(self) -> None:
-        self._attempt(self._bag.close)
+        self._bags.close()
 
     def health(self) -> Mapping[str, Health]:
-        return {"bag": Health(self._fault or None, hardware_id=str(self.path))}
+        return {"bag": Health(self._bags.fault, hardware_id=str(self._bags.path))}
 
-    def _write(self, topic: str, kind: str, serialised: bytes) -> None:
+    def _write(self, topic: str, kind: str, latched: bool, serialised: bytes) -> None:
         nanoseconds = self.get_clock().now().nanoseconds
-        self._attempt(lambda: self._bag.write(topic, kind, nanoseconds, serialised))
-
-    def _attempt(self, action: Callable[[], None]) -> None:
-        """A full disk ends the recording, but not the nodes in the same process."""
-        try:
-            if not self._fault:
-                action()
-        except (sqlite3.Error, OSError) as error:
-            self._fault = f"{self.path} ends here: {error}; free some space, and restart this node"
+        self._bags.write(topic, kind, nanoseconds, serialised, latched=latched)

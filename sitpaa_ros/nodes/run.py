@@ -33,10 +33,10 @@ class Graph:
     def __init__(self, cleanup: ExitStack) -> None:
         self._cleanup = cleanup
         self._executor = SingleThreadedExecutor()
-        self._signalled = False
+        self.signalled = False
         # Setting a flag is safe to repeat: under `ros2 launch`, Ctrl-C can arrive twice.
         for number in _STOP_SIGNALS:
-            signal.signal(number, lambda *_: setattr(self, "_signalled", True))
+            signal.signal(number, lambda *_: setattr(self, "signalled", True))
 
     def add(self, node: SitpaaNode[Any]) -> SitpaaNode[Any]:
         self._cleanup.callback(node.destroy_node)
@@ -45,7 +45,7 @@ class Graph:
         return node
 
     def spin(self, until: Callable[[], bool] = lambda: False) -> None:
-        while not self._signalled and not until():
+        while not self.signalled and not until():
             self._executor.spin_once(timeout_sec=0.1)
 
 

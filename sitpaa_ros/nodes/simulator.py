@@ -37,6 +37,7 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         self.devices = EmulatedDevices(self.world, settings)
         self.desk = StoryDesk(self.world) if self.world.scenario.desk else None
         self._sounds = self.create_publisher(Sound, "acoustic/sound", 10)
+        self.sends_odometry = True
         self._born = time.monotonic()
         self._odometry = self.create_publisher(Odometry, "odom", 10)
         self._scans = self.create_publisher(LaserScan, "scan", 10)
@@ -46,7 +47,10 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         self.every(STEP, self._step)
         self.every(_SLOW_PERIOD, self._show)
         if settings.enable_follower:
-            Enabler(self, then=self._start_story)
+            self._enabler = Enabler(self, then=self._start_story)
+
+    def enable_again(self) -> None:
+        self._enabler.again()
 
     def stop(self) -> None:
         self.devices.close()
@@ -57,7 +61,8 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         odometry = Odometry(header=header(self.now(), "odom"), child_frame_id="base_link")
         odometry.pose.pose = pose_message(base.odometry)
         odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = float(base.v), float(base.w)
-        self._odometry.publish(odometry)
+        if self.sends_odometry:
+            self._odometry.publish(odometry)
         self.devices.poll()
 
     def _show(self) -> None:
@@ -83,4 +88,4 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         return drawing.array
 
     def _start_story(self) -> None:
-        self.world.start = self.world.t
+        self.world.start = min(self.world.start, self.world.t)

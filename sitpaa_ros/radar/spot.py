@@ -6,6 +6,8 @@ from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.radar.ellipsoid import Ellipsoid
 
 RESTART_GAP = 5.0  # s without a frame, after which nothing that was known still holds
+NO_ODOMETRY, NOT_FINITE = "no odometry for this frame", "a spot is not made of finite numbers"
+BLIND = NO_ODOMETRY, NOT_FINITE  # the faults of a scene that says nothing of who is there
 
 
 class Spot(NamedTuple):

@@ -13,12 +13,11 @@ from sitpaa_ros.radar.frame import Frame
 from sitpaa_ros.radar.mount import Mount
 from sitpaa_ros.radar.points import LOW, placed_points, share_out
 from sitpaa_ros.radar.settings import RadarBridgeSettings
-from sitpaa_ros.radar.spot import RESTART_GAP, Scene
+from sitpaa_ros.radar.spot import NO_ODOMETRY, RESTART_GAP, Scene
 from sitpaa_ros.radar.track import BODY_LENGTH, Track
 
 MOST_TRACKS = 24
 NO_MOUNT = "the radar's height is not set; measure it, or run `sitpaa calibrate radar`"
-NO_ODOMETRY = "no odometry for this frame"
 
 _SIGHTINGS, _STRENGTH = 3, 9.0  # frames, and recent points, that make a person
 _SAME_BODY = 0.5  # m

@@ -113,7 +113,10 @@ def _repaired(path: Path, scratch: Path) -> Path:
                     writer.write(topic, kind, nanoseconds, data)
                     count += 1
     if not count:
-        raise InputError(f"{path}: not a bag, or cut off before its first message")
+        raise InputError(
+            f"{path}: not a bag, cut off before its first message, or compressed "
+            "and without its metadata.yaml"
+        )
     return scratch / "bag"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sqlite3
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from rosbags.interfaces import Connection, Nodetype
 from rosbags.rosbag2 import Writer
 
 from sitpaa_ros.errors import InputError
+from sitpaa_ros.messages import stamp_fields
 from sitpaa_ros.recordings.bag_topics import FORMAT_VERSION, TOPICS, VERSION_KEY, typestore
 from sitpaa_ros.recordings.files import refuse_existing
 
@@ -24,6 +26,8 @@ class BagWriter:
         self._writer = Writer(path, version=8)
         self._writer.set_custom_data(VERSION_KEY, str(FORMAT_VERSION))
         self._writer.open()
+        storage: Any = self._writer.storage
+        self._database: sqlite3.Connection = storage.conn
         self._connections: dict[str, Connection] = {}
 
     def write(self, topic: str, kind: str, nanoseconds: int, serialised: bytes) -> None:
@@ -35,18 +39,20 @@ class BagWriter:
 
     def write_fields(self, topic: str, t: float, frame: str, **fields: Any) -> None:
         """Write a stamped message on one of `TOPICS`. A nested message is a dictionary."""
-        sec, nanosec = divmod(round(t * 1e9), 1_000_000_000)
-        header = {"stamp": {"sec": sec, "nanosec": nanosec}, "frame_id": frame}
+        header = {"stamp": stamp_fields(t), "frame_id": frame}
         kind = TOPICS[topic]
         serialised = typestore().serialize_cdr(_message(kind, {"header": header, **fields}), kind)
         self.write(f"/{topic}", kind, round(t * 1e9), bytes(serialised))
 
     def save(self) -> None:
-        storage: Any = self._writer.storage
-        storage.conn.commit()  # rosbags itself would commit only on closing
+        self._database.commit()  # rosbags itself would commit only on closing
 
     def close(self) -> None:
         self._writer.close()
+
+    def abandon(self) -> None:
+        """Write nothing more. What was saved opens as a bag that was cut short."""
+        self._database.close()
 
 
 def _message(kind: str, given: dict[str, Any]) -> object:

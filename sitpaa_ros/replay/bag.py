@@ -16,6 +16,7 @@ from sitpaa_ros.messages import Message, seconds
 from sitpaa_ros.messages.following import is_driving, odometry_of, ranges_of, scan_of
 from sitpaa_ros.messages.radar import cloud_points, scene_of
 from sitpaa_ros.radar.frame import Frame
+from sitpaa_ros.radar.spot import BLIND, Scene
 from sitpaa_ros.recordings.bag import open_bag
 from sitpaa_ros.recordings.bag_topics import INPUTS
 from sitpaa_ros.replay import radar, sound
@@ -25,7 +26,6 @@ from sitpaa_ros.replay.records import Options, Record
 if TYPE_CHECKING:
     from sitpaa_ros.acoustic.chain import AcousticChain
     from sitpaa_ros.radar.chain import RadarChain
-    from sitpaa_ros.radar.monitor import Person
 
 _ANOTHER_CLOCK = 3.0  # s between a stamp and its arrival
 
@@ -39,13 +39,15 @@ def replay(path: Path, options: Options) -> Iterator[Record]:
             options.note("no radar mount is set, so postures are unknown; pass --config")
         if "odom" not in topics:
             options.note("the bag has no odometry, so the sensors are taken to stand still")
-        robot, damaged = _Robot(options.config, moves="odom" in topics), 0
+        robot, damaged, whole = _Robot(options.config, moves="odom" in topics), 0, 0
         for topic, arrival, message in bag.messages(topics):
             try:
                 yield from robot.take(topic, arrival, message) if message else ()
             except InputError as error:
                 raise InputError(f"{path}, {topic} at {arrival:.3f} s: {error}") from error
-            damaged += message is None
+            damaged, whole = damaged + (message is None), whole + (message is not None)
+        if not whole:
+            raise InputError(f"{path}: no readable message; a compressed bag needs metadata.yaml")
         if damaged:
             options.note(f"skipped {damaged} damaged messages")
 
@@ -98,21 +100,23 @@ class _Robot:
 
     def _on_radar_spots(self, message: Message) -> Iterator[Record]:
         scene = scene_of(message)
-        points = sum(len(spot.points) for spot in scene.spots)
-        return self._seen(scene.t, points, self._radar.monitor.step(scene), message.header.frame_id)
+        return self._seen(
+            scene, sum(len(spot.points) for spot in scene.spots), message.header.frame_id
+        )
 
     def _on_radar_points(self, message: Message) -> Iterator[Record]:
         t, frame = seconds(message.header.stamp), Frame(cloud_points(message))
         bridge, odometry = self._config.radar_bridge, self._following.odometry
         pose = odometry.at(t, ODOMETRY_AGE) if bridge.on_robot and self._moves else ORIGIN
-        return self._seen(
-            t, len(frame.points), self._radar.step(t, frame, pose), bridge.fixed_frame
-        )
+        scene = self._radar.tracker.step(t, frame, pose)
+        return self._seen(scene, len(frame.points), bridge.fixed_frame)
 
-    def _seen(self, t: float, points: int, people: list[Person], frame: str) -> Iterator[Record]:
-        self._follower.add_radar(self._now, t, list(map(Sighting.of, people)), frame)
-        self._follower.step(self._now)
-        return radar.records(t, points, people)
+    def _seen(self, scene: Scene, points: int, frame: str) -> Iterator[Record]:
+        people = self._radar.monitor.step(scene)
+        if people or scene.fault not in BLIND:
+            self._follower.add_radar(self._now, scene.t, list(map(Sighting.of, people)), frame)
+            self._follower.step(self._now)
+        return radar.records(scene.t, points, people)
 
     def _on_acoustic_sound(self, message: Message) -> Iterator[Record]:
         from sitpaa_ros.acoustic.chain import SETTLING_TIME

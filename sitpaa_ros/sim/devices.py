@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
 from pathlib import Path
+
+import numpy as np
 
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.sim.pans import PansTag
@@ -13,33 +14,51 @@ from sitpaa_ros.sim.settings import SimulatorSettings
 from sitpaa_ros.sim.world import World
 
 LEFT_ID, RIGHT_ID = "0C25", "820C"
-_SLOTS = 0.0, 0.021  # s; the two tags range out of step
+TAG_A, TAG_B, RADAR = "module a", "module b", "radar"
+_SLOTS = {TAG_A: 0.0, TAG_B: 0.021}  # s; the two tags range out of step
+_NOISE = 200  # bytes at each poll
 
 
 class EmulatedDevices:
     def __init__(self, world: World, settings: SimulatorSettings) -> None:
         if not (settings.port_a and settings.port_b):
             raise InputError("simulator: set port_a and port_b to two paths for it to create")
-        self._world, self._open = world, ExitStack()
-        ports = Path(settings.port_a), Path(settings.port_b)
-        self.tags = [PansTag(port, slot) for port, slot in zip(ports, _SLOTS, strict=True)]
-        for tag in self.tags if settings.already_streaming else []:
-            tag.start_streaming()
-        self.radar = None
-        if settings.data_port:
+        self._world, self._settings, self._rng = world, settings, np.random.default_rng(0)
+        self.plugged: dict[str, PansTag | RadarEmulator] = {}
+        self.frozen: set[str] = set()  # these neither hear nor speak
+        self.noisy: set[str] = set()  # these send random bytes instead
+        for name in TAG_A, TAG_B, *[RADAR] * bool(settings.data_port):
+            self.plug_in(name)
+
+    def plug_in(self, name: str) -> None:
+        """The device starts as after a power cut."""
+        settings = self._settings
+        if name == RADAR:
             ports = Path(settings.command_port), Path(settings.data_port)
             period = ROBOT.frame_period if settings.already_streaming else None
-            self.radar = RadarEmulator(*ports, world.radar(), streaming_period=period)
-        for device in filter(None, [*self.tags, self.radar]):
-            self._open.callback(device.close)
+            self.plugged[name] = RadarEmulator(*ports, self._world.radar(), streaming_period=period)
+            return
+        port = Path(settings.port_a if name == TAG_A else settings.port_b)
+        tag = self.plugged[name] = PansTag(port, _SLOTS[name])
+        if settings.already_streaming:
+            tag.start_streaming()
+
+    def unplug(self, name: str) -> None:
+        self.plugged.pop(name).close()
 
     def poll(self) -> None:
-        world = self._world
-        left_a, left_b, right_a, right_b = world.ranges()
-        for tag, left, right in zip(self.tags, (left_a, left_b), (right_a, right_b), strict=True):
-            tag.poll(world.t, {LEFT_ID: left, RIGHT_ID: right}, moving=bool(world.base.v))
-        if self.radar:
-            self.radar.poll(world.t, list(world.bodies()), world.base.pose)
+        world, ranges = self._world, self._world.ranges()
+        for name, device in self.plugged.items():
+            if name in self.noisy:
+                device.write(self._rng.bytes(_NOISE))
+            elif name in self.frozen:
+                continue
+            elif isinstance(device, RadarEmulator):
+                device.poll(world.t, list(world.bodies()), world.base.pose)
+            else:
+                left, right = ranges[name == TAG_B :: 2]
+                device.poll(world.t, {LEFT_ID: left, RIGHT_ID: right}, moving=bool(world.base.v))
 
     def close(self) -> None:
-        self._open.close()
+        for name in list(self.plugged):
+            self.unplug(name)

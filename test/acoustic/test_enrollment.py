@@ -41,7 +41,7 @@ def desk(monkeypatch):
             if line.startswith(start):
                 desk.show(state)
 
-    def listen(_settings):
+    def listen(*_):
         while True:
             yield Block(desk.t, desk.sound(0.5), 0, 0)
 

@@ -68,9 +68,7 @@ def test_a_stall_a_busy_thread_muting_removal_and_a_dead_server(start_server):
         assert server.control("set-sink-volume", "spk", "50%")
         listener.until_reason(faults.LEVEL_CHANGED, faults.TOO_NOISY)
 
-        # The server moves the stream to the speaker's monitor, and tells nobody.
-        assert server.control("set-default-source", "spk.monitor")
-        assert server.control("unload-module", "module-remap-source")
+        server.unplug_microphone()
         listener.until_reason(faults.NO_ROOM)
 
         server.server.kill()

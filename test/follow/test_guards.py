@@ -38,6 +38,7 @@ GUARDS = [
     ("motion", "settling, settings.max_acceleration)", "settling)", "21"),
     ("pursuit", "command.limit(safe_speed(self._room, settings))", "pass", "22"),
     ("pursuit", "if age > _ROUND_AGE:", "if False:", "22"),
+    ("pursuit", "distance -= inputs.blackouts.excess(person.t)", "pass", "23"),
     ("settings", "if self.max_acceleration > self.braking:", "if False:", "25"),
 ]
 

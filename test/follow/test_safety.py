@@ -340,6 +340,21 @@ def test_22_it_brakes_at_once_when_the_person_proves_nearer():
     assert command.v < 0.5
 
 
+@pytest.mark.parametrize("velocity", [(0.0, 0.0), (-0.5, 0.0)])
+def test_23_a_shadow_that_begins_in_a_dropout_does_not_draw_it_in(velocity):
+    rig = Rig()
+    rig.place = (1.0 - 2.5 * velocity[0], 0.0)
+    rig.run(LegState.STOPPED, 0.5, velocity)
+    rig.silent = {"legs"}
+    rig.run(LegState.STOPPED, 2.0, velocity)
+    rig.silent, rig.place = set(), (rig.place[0] + 1.3, 0.0)
+    rig.run(LegState.STOPPED, 1.0)
+    rig.walk(0.5, (0.0, 0.5))
+    rig.run(LegState.STOPPED, 8.0)
+    assert rig.robot.x < 0.1
+    rig.driving()
+
+
 def test_22_while_ranges_are_late_it_assumes_that_the_person_has_stopped():
     rig = Rig(max_speed=1.6)
     rig.walk(15, (1.2, 0.0))

@@ -23,6 +23,7 @@ from std_srvs.srv import SetBool, Trigger
 from sitpaa_ros.messages import seconds
 from sitpaa_ros.nodes.convert import header, stamp
 from sitpaa_ros.nodes.qos import LATCHED
+from sitpaa_ros.radar.spot import NO_ODOMETRY
 
 
 class Robot:
@@ -171,6 +172,19 @@ def test_04_17_a_fall_reaches_late_listeners_and_outlasts_a_restart(ros):
     robot.wait_for("disabled")
     ros.wait(lambda: not alarms[-1].data)
     robot.drive()
+
+
+def test_17_a_radar_without_odometry_is_no_empty_room(ros):
+    robot = Robot(ros).drive()
+    postures = ros.probe.create_publisher(PostureState, "radar/posture", 10)
+    report = {"id": 1, "position": Point(x=0.6), "posture": PostureState.STANDING}
+    ros.probe.create_timer(
+        0.05, lambda: postures.publish(PostureState(header=header(time.time(), "odom"), **report))
+    )
+    robot.wait_for("bystander")
+    report = {"id": -1, "position": Point(x=math.nan), "reason": NO_ODOMETRY}
+    diagnosis(ros, "nothing of use comes on radar/posture")
+    assert robot.speed == 0
 
 
 def test_18_a_fall_in_a_crowd_is_not_lost(ros):

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import sys
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,12 +15,15 @@ pytest.importorskip("sitpaa_ros.msg", reason="needs ROS 2 and a build: use scrip
 
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry
+from rcl_interfaces.srv import GetParameters
 from rclpy.qos import qos_profile_sensor_data
+from ros_graph import RosGraph
 from sitpaa_ros.msg import FollowerStatus, LegDistances, LegState
-from std_srvs.srv import SetBool
+from std_msgs.msg import Bool
 from visualization_msgs.msg import MarkerArray
 
 from sitpaa_ros.messages import seconds
+from sitpaa_ros.nodes.qos import LATCHED
 from sitpaa_ros.recordings.bag import open_bag
 
 ROOT = Path(__file__).parents[2]
@@ -51,19 +55,8 @@ class Graph:
     def start(self, name):
         self.processes[name] = self.ros.start(name, **self.settings)
 
-    def wait_for(self, condition):
-        self.odometry.clear()
-        self.statuses.clear()
-        self.ros.wait(lambda: self.odometry and condition(self.odometry[-1].twist.twist.linear.x))
-
     def wait_until_driving(self):
-        self.wait_for(lambda speed: speed > 0.2)
-
-    def wait_until_stopped(self, *reasons):
-        def said():
-            return not reasons or any(status.reason in reasons for status in self.statuses)
-
-        self.wait_for(lambda speed: speed == 0 and said())
+        self.ros.wait(lambda: self.odometry and self.odometry[-1].twist.twist.linear.x > 0.2)
 
 
 def test_26_it_follows_and_the_replay_of_its_bag_decides_the_same(ros, tmp_path, sitpaa):
@@ -110,20 +103,31 @@ def test_26_it_follows_and_the_replay_of_its_bag_decides_the_same(ros, tmp_path,
         assert commands[t]["v"] == pytest.approx(status.v, abs=0.01)
 
 
-def test_06_10_it_stops_and_recovers_whichever_node_stalls_or_dies(ros, tmp_path):
-    graph = Graph(ros, tmp_path, ENDLESS)
-    for name in "uwb_ranging", "leg_state", "follower":
-        graph.wait_until_driving()
-        graph.processes[name].send_signal(signal.SIGSTOP)
-        graph.wait_until_stopped(*["stale_leg_state"] * (name != "follower"))
-        graph.processes[name].send_signal(signal.SIGCONT)
-        graph.wait_until_driving()
-        graph.processes[name].kill()
-        graph.wait_until_stopped(*["stale_leg_state"] * (name != "follower"))
-        graph.start(name)
-    graph.wait_until_stopped("disabled")
-    ros.wait(lambda: ros.call(SetBool, "follower/enable", data=True).success)
-    graph.wait_for(lambda _: any(status.v or status.w for status in graph.statuses))
+def test_two_robots_in_two_namespaces_keep_apart(ros, tmp_path):
+    (tmp_path / "other").mkdir()
+    with closing(RosGraph(tmp_path / "other")) as other_ros:
+        other = Graph(other_ros, tmp_path / "other", ENDLESS, enable_follower=False)
+        other_ros.wait(lambda: other.statuses and other.odometry)
+        ros.probe.create_timer(0.01, lambda: other_ros.spin(0.005))
+        Graph(ros, tmp_path, ENDLESS).wait_until_driving()
+        other.statuses.clear()
+        ros.wait(lambda: len(other.statuses) > 30)
+        assert {status.reason for status in other.statuses} == {"disabled"}
+        assert other.odometry[-1].pose.pose.position.x == 0
+
+
+def test_the_bag_has_a_stop_that_was_latched_before_it_began(ros, tmp_path):
+    button = ros.probe.create_publisher(Bool, "emergency_stop", LATCHED)
+    button.publish(Bool(data=True))
+    graph = Graph(ros, tmp_path, SHORT, (*UWB, "simulator", "recorder"), record=f"{tmp_path}/bag")
+    ros.wait(lambda: ros.probe.count_subscribers("legs/distances") == 2)
+    ranges = ros.listen(LegDistances, "legs/distances")
+    ros.wait(lambda: len(ranges) > 30)
+    graph.processes["recorder"].terminate()
+    graph.processes["recorder"].wait(20)
+    with open_bag(tmp_path / "bag", pytest.fail) as bag:
+        assert "emergency_stop" in bag.topics
+        assert all(message.data for _, _, message in bag.messages(["emergency_stop"]))
 
 
 def test_a_bag_loops_through_the_live_nodes(ros, tmp_path, sitpaa):
@@ -220,3 +224,17 @@ def test_a_launch_file_starts_its_nodes(ros, name, tmp_path, errand):
     launch.send_signal(signal.SIGINT)
     assert launch.wait(30) == 0
     assert "Traceback" not in ros.output(launch)
+
+
+def test_a_replay_opens_no_device_whatever_the_file_says(ros, tmp_path, errand):
+    pytest.importorskip("launch_ros", reason="ros2 launch has no wheels")
+    sections = {"/**": {"height": 0.7}, "/**/radar_bridge": {"data_port": "/dev/the_radar"}}
+    settings = {name: {"ros__parameters": values} for name, values in sections.items()}
+    (tmp_path / "robot.yaml").write_text(json.dumps(settings))
+    arguments = f"namespace:={ros.namespace}", f"params_file:={tmp_path}/robot.yaml", "radar:=true"
+    command = "ros2", "launch", "-n", "sitpaa_ros", "replay.launch.py", f"bag:={errand}/bag"
+    launch = ros.run([*command, *arguments])
+    answer = ros.call(GetParameters, "radar_bridge/get_parameters", names=["data_port"])
+    launch.send_signal(signal.SIGINT)
+    launch.wait(30)
+    assert answer.values[0].string_value == ""

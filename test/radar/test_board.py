@@ -114,9 +114,14 @@ def test_a_command_that_is_garbled_once_is_sent_again():
     talk = console.Console(["sensorStop", "sensorStart"], lambda _: True)
     talk.opened(0.0)
     garbled = b"sensorStop\n'\xff\xfe~' is not recognized as a CLI command\nmmwDemo:/>"
-    replies = b"", b"mmwDemo:/>", garbled, b"sensorStop\nDone\n\rmmwDemo:/>"
-    sent = [talk.exchange(reply, 0.0) for reply in replies]
-    assert sent == [b"\n", b"sensorStop\n", b"sensorStop\n", b"sensorStart\n"]
+    replies = b"", b"mmwDemo:/>", b"", b"", garbled, b"sensorStop\nDone\n\rmmwDemo:/>"
+    sent = [talk.exchange(reply, t) for t, reply in enumerate(replies)]
+    assert [line for line in sent if line] == [
+        b"\n",
+        b"sensorStop\n",
+        b"sensorStop\n",
+        b"sensorStart\n",
+    ]
 
 
 def test_the_built_in_profile_carries_the_mount_and_the_rate():
@@ -144,3 +149,12 @@ def test_a_bad_profile_is_refused_before_it_reaches_the_board(tmp_path, text, wo
     (tmp_path / "own.cfg").write_text(text)
     with pytest.raises(InputError, match=words):
         profile.read_profile(tmp_path / "own.cfg")
+
+
+def test_a_board_that_only_hung_is_not_configured_again(rig):
+    rig.plug(streaming_period=0.1)
+    rig.drive()
+    rig.wait_for_frames()
+    time.sleep(2.0)  # by now a blank line waits for it
+    rig.wait_for_frames(20)
+    assert len(rig.emulator.commands) == 1

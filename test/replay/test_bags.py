@@ -14,11 +14,11 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def copied(
-    source, target, plugin=StoragePlugin.SQLITE3, rename=lambda t: [t], shift=0, packed=False
+    source, target, plugin=StoragePlugin.SQLITE3, rename=lambda t: [t], shift=0, packed=None
 ):
     writer = Writer(target, version=9, storage_plugin=plugin)
     if packed:
-        writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
+        writer.set_compression(packed, CompressionFormat.ZSTD)
     with Reader(source) as reader, writer:
         copies = {
             one.id: [
@@ -54,7 +54,7 @@ def test_a_simulated_bag_gives_the_states_of_its_csv(sitpaa, errand, whole):
     "how",
     [
         {"plugin": StoragePlugin.MCAP},
-        {"plugin": StoragePlugin.MCAP, "packed": True},
+        {"plugin": StoragePlugin.MCAP, "packed": CompressionMode.STORAGE},
         {"rename": lambda topic: ["/robot7" + topic]},
         {"rename": lambda topic: [topic.replace("/odom", "/diff_drive_controller/odom")]},
         {"shift": 1_800_000_000 * 10**9},
@@ -153,3 +153,31 @@ def test_26_replay_gives_the_reviewed_decisions(sitpaa):
     ]
     decisions = [f"{change['t']:.1f} {change['mode']}" for change in changes]
     assert decisions == (SAMPLES / "decisions.txt").read_text().splitlines()
+
+
+def test_a_full_disk_ends_a_bag_whole_and_another_begins(tmp_path):
+    script = f"""
+import pathlib, resource
+from sitpaa_ros.recordings.bag_series import BagSeries
+bags = BagSeries(pathlib.Path({str(tmp_path / "bag")!r}), print)
+bags.write("/emergency_stop", "std_msgs/msg/Bool", 0, b"latched", latched=True)
+for t, limit in enumerate([-1, 0, 0, 0, -1, -1], start=1):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, -1))
+    bags.write("/joy", "sensor_msgs/msg/Joy", t, b"%d" % t)
+    bags.save(t)
+bags.close()
+"""
+    subprocess.run([sys.executable, "-B", "-c", script], check=True, stdout=subprocess.DEVNULL)
+    found = {}
+    for bag in sorted(tmp_path.iterdir()):
+        with Reader(next(bag.glob("*.db3"))) as reader:
+            found[bag.name] = [bytes(data) for _, _, data in reader.messages()]
+    assert found == {"bag": [b"latched", b"1"], "bag_2": [b"latched", b"6"]}
+
+
+def test_compressed_messages_without_their_metadata_are_refused(sitpaa, errand, tmp_path):
+    bag = copied(errand / "bag", tmp_path / "bag", packed=CompressionMode.MESSAGE)
+    assert sitpaa("replay", bag)[0] == 0
+    (bag / "metadata.yaml").unlink()
+    status, _, error = sitpaa("replay", bag)
+    assert (status, "a compressed bag needs metadata.yaml" in error) == (2, True)

@@ -1,9 +1,12 @@
 """The real driver against emulated PANS tags, over pseudo-terminals."""
 
+import errno
 import math
+import termios
 import time
 from contextlib import ExitStack, closing
 
+import numpy as np
 import pytest
 from emulation import polled, wait_for
 
@@ -77,6 +80,51 @@ def test_it_reconnects_after_unplugging(bench):
     bench.tags[1] = PansTag(bench.ports[1])
     bench.wait_for_whole_rounds()
     assert driver.modules["b"].port.fault is None
+
+
+def test_a_tag_that_only_hung_is_not_toggled(bench):
+    bench.stream()
+    driver = bench.drive()
+    bench.wait_for_whole_rounds()
+    tag, bench.tags[0] = bench.tags[0], None
+    wait_for(lambda: driver.modules["a"].fault())
+    time.sleep(0.6)  # it has been asked, and has been sent the two returns that wake a shell
+    bench.tags[0] = tag
+    bench.wait_for_whole_rounds(20)
+    assert "lec" not in tag.commands
+
+
+def test_rounds_that_piled_up_in_a_long_stall_are_dropped(bench):
+    bench.stream()
+    rounds = []
+
+    def deliver(ranges):
+        rounds.append((ranges, bench.ranges[0]["0C25"]))
+        if len(rounds) == 5:
+            time.sleep(2.0)
+            bench.ranges = [{"0C25": 5.0, "820C": 5.0}] * 2
+
+    ports = {"port_a": str(bench.ports[0]), "port_b": str(bench.ports[1])}
+    settings = UwbSettings(left_id="0C25", right_id="820C", **ports)
+    with closing(UwbDriver(settings, time.monotonic, deliver)):
+        wait_for(lambda: len(rounds) > 15)
+    # Each port may have had one round in hand when the stall began.
+    assert sum(np.nanmax(ranges.metres) < true - 1 for ranges, true in rounds) <= 2
+
+
+def test_a_port_that_fails_while_it_opens_is_tried_again(bench, monkeypatch):
+    errors, flush = [termios.error(errno.EIO, "Input/output error")] * 2, termios.tcflush
+
+    def unreliable_flush(*arguments):
+        if errors:
+            raise errors.pop()
+        flush(*arguments)
+
+    monkeypatch.setattr(termios, "tcflush", unreliable_flush)
+    bench.stream()
+    bench.drive()
+    bench.wait_for_whole_rounds()
+    assert not errors
 
 
 def test_it_recovers_from_a_firmware_crash(bench):

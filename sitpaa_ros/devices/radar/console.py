@@ -10,6 +10,7 @@ NEEDS_RESET = "press the board's reset button or cycle its power, and check that
 _REPLY_TIME = 2.0  # s
 _START_TIME = 5.0  # s; the first sensorStart also calibrates the front end
 _RETRY_TIME = 3.0  # s
+_LONGEST_FRAME_PERIOD = 0.5  # s
 _LONGEST_REPLY = 4096  # bytes
 _REFUSALS = b"not recognized", b"Error", b"not allowed"
 
@@ -46,14 +47,20 @@ class Console:
                 continue
             try:
                 yield from self._ask("")  # a fresh board has junk in its line buffer
-                for command in self._commands:
-                    yield from self._order(command)
-                self.fault, self.configured = None, True
+                # One that had only hung answers that line, and then streams again.
+                if self._is_silent((yield from self._pause(_LONGEST_FRAME_PERIOD))):
+                    for command in self._commands:
+                        yield from self._order(command)
+                    self.fault, self.configured = None, True
             except _RefusedError as error:
                 self.fault = str(error)
-            until = (yield b"") + _RETRY_TIME
-            while (yield b"") < until:
-                pass
+            yield from self._pause(_RETRY_TIME)
+
+    def _pause(self, seconds: float) -> Generator[bytes, float, float]:
+        until = (yield b"") + seconds
+        while (now := (yield b"")) < until:
+            pass
+        return now
 
     def _order(self, command: str) -> _Script:
         for _ in range(2):

@@ -75,8 +75,8 @@ class Shell:
             case _Step.ASKING:
                 return self._await_answer(now, silence, overdue)
             case _Step.WAKING if PROMPT in self._reply:
-                self._stream_is_off = True
-                return self._ask(now)
+                self._stream_is_off = True  # unless a report shows that it had only hung
+                return self._enter(_Step.LISTENING, now + _LISTENING_TIME)
             case _Step.WAKING if overdue:
                 self._failed_wakes += 1
                 if self._failed_wakes >= _ATTEMPTS:

@@ -21,6 +21,8 @@ from sitpaa_ros.errors import InputError
 from sitpaa_ros.sim.acoustic.desk import ABSENT
 
 SPEAKER, MICROPHONE = "desk_speaker", "desk_microphone"  # as PortAudio lists them
+AS_DEVICES = {"sound_source": "device", "microphone": MICROPHONE, "speaker": SPEAKER}  # settings
+_MICROPHONE_MODULE = "module-remap-source", "source_name=mic", "master=air.monitor"
 _DEVICES = {SPEAKER: "spk", MICROPHONE: "mic", "room_in": "spk.monitor", "room_out": "air"}
 _START_TIMEOUT = 10.0  # s
 
@@ -63,6 +65,14 @@ class SoundServer:
         assert self.air.stdin
         self.air.stdin.write(f"{state}\n".encode())
 
+    def unplug_microphone(self) -> None:
+        """As on a desktop, the server moves its listeners to the speaker's monitor, unasked."""
+        self.control("set-default-source", "spk.monitor")
+        self.control("unload-module", _MICROPHONE_MODULE[0])
+
+    def plug_microphone_in(self) -> None:
+        self.control("load-module", *_MICROPHONE_MODULE)
+
     def control(self, *arguments: str) -> bool:
         """Run `pactl` on this server, and return whether it succeeded."""
         environment = os.environ | self.environment
@@ -86,7 +96,7 @@ class SoundServer:
             f"module-native-protocol-unix socket={folder}/native auth-anonymous=1",
             f"{sink} sink_name=spk rate={speaker_rate}",
             f"{sink} sink_name=air rate={RATE}",
-            "module-remap-source source_name=mic master=air.monitor",
+            " ".join(_MICROPHONE_MODULE),
         ]
         switches = (
             "-n --daemonize=no --exit-idle-time=60 --use-pid-file=no --disable-shm --realtime=no"

@@ -60,7 +60,10 @@ class RadarEmulator:
             self._due = t  # the first frame, or the clock has jumped
         if self.streaming and t >= self._due - 1e-9:
             self._due += self._period
-            self._data_port.write(encode(self._sensor.frame(t, people, pose), self._firmware))
+            self.write(encode(self._sensor.frame(t, people, pose), self._firmware))
+
+    def write(self, data: bytes) -> None:
+        self._data_port.write(data)
 
     def close(self) -> None:
         self._command_port.close()

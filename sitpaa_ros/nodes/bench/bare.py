@@ -1,6 +1,6 @@
 """The graph's baseline: plain rclpy nodes that pass on the same messages, and compute nothing.
 
-`python -m sitpaa_ros.nodes.bare NAME [PATH...] --ros-args ...` runs one.
+`python -m sitpaa_ros.nodes.bench.bare NAME... --ros-args ...` runs some in one process.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ import rclpy
 import serial
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
-from rclpy.executors import ExternalShutdownException
+from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from rclpy.utilities import remove_ros_args
@@ -39,7 +39,9 @@ def _listen(node: Node, kind: Any, topic: str, *then: Callable[..., object]) -> 
     )
 
 
-def _read(path: str, marker: bytes, *then: Callable[[], object]) -> None:
+def _read(node: Node, setting: str, marker: bytes, *then: Callable[[], object]) -> None:
+    path = node.declare_parameter(setting, "").value
+
     def run() -> None:
         with suppress(OSError), serial.Serial(path) as port:
             while True:
@@ -49,9 +51,9 @@ def _read(path: str, marker: bytes, *then: Callable[[], object]) -> None:
     threading.Thread(target=run, daemon=True).start()
 
 
-def uwb_ranging(node: Node, port_a: str, port_b: str) -> None:
-    _read(port_a, b"\n")
-    _read(port_b, b"\n", _sender(node, msg.LegDistances, "legs/distances"))
+def uwb_ranging(node: Node) -> None:
+    _read(node, "port_a", b"\n")
+    _read(node, "port_b", b"\n", _sender(node, msg.LegDistances, "legs/distances"))
 
 
 def leg_state(node: Node) -> None:
@@ -67,12 +69,12 @@ def follower(node: Node) -> None:
     _listen(node, msg.LegState, "legs/state", _sender(node, Twist, "cmd_vel"), status)
 
 
-def radar_bridge(node: Node, data_port: str) -> None:
+def radar_bridge(node: Node) -> None:
     _listen(node, Odometry, "odom")
     spot = msg.PointCloudSpot(points=array("d", [0.0] * 4 * _POINTS))
     spots = _sender(node, msg.PointCloudSpotArray, "radar/spots", spots=[spot])
     points = _sender(node, PointCloud2, "radar/points", data=array("B", bytes(20 * _POINTS)))
-    _read(data_port, MAGIC, spots, points)
+    _read(node, "data_port", MAGIC, spots, points)
 
 
 def radar_posture(node: Node) -> None:
@@ -93,7 +95,9 @@ def stopwatch(node: Node) -> None:
 
 if __name__ == "__main__":
     rclpy.init()
-    name, *paths = remove_ros_args()[1:]
-    globals()[name](bare := Node(name), *paths)
+    executor = SingleThreadedExecutor()
+    for name in remove_ros_args()[1:]:
+        globals()[name](bare := Node(name))
+        executor.add_node(bare)
     with suppress(KeyboardInterrupt, ExternalShutdownException):
-        rclpy.spin(bare)
+        executor.spin()
