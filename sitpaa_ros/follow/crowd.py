@@ -21,6 +21,7 @@ _FADED, _GONE = 0.5, 1.5  # s unseen
 _UPRIGHT_RADIUS, _LYING_RADIUS = 0.35, 1.0  # m
 _FORESIGHT = np.array([[0.0], [0.5], [1.0]])  # s
 _VELOCITY_TIME, _WALKING_SPEED = 0.4, 0.5  # s, m/s
+_WARINESS = 0.8  # s
 _RING = np.array([[math.cos(angle), math.sin(angle)] for angle in np.arange(16) * math.tau / 16])
 
 
@@ -28,7 +29,7 @@ class Crowd:
     def __init__(self) -> None:
         self.wearer: Sighting | None = None
         self.bystanders: list[Sighting] = []
-        self._t = -math.inf
+        self._t = self._closed_in = -math.inf
         self._motion: dict[int, tuple[Array, Array]] = {}  # place and velocity, by id
         self._wearer_ids: set[int] = set()
 
@@ -43,6 +44,10 @@ class Crowd:
         fit = {spot.id: self._misfit(spot, person, robot) for spot in spots}
         candidates = [spot for spot in spots if fit[spot.id] < math.inf]
         self.wearer = min(candidates, key=lambda spot: fit[spot.id], default=None)
+        if self.wearer and not self.wearer.unseen:
+            place, velocity = self._motion[self.wearer.id]
+            if velocity @ (robot - place) > _WALKING_SPEED * math.dist(place, robot):
+                self._closed_in = t
         # A spot that faded while it was the wearer's is one that they have left behind.
         self._wearer_ids = {
             spot.id
@@ -62,6 +67,13 @@ class Crowd:
             )
             rings += [centre + radius * _RING for centre in place + _FORESIGHT * velocity]
         return np.concatenate(rings)
+
+    def closes_in(self, t: float) -> bool:
+        """Tell whether the wearer's spot is coming at the robot, or has just been.
+
+        UWB may disagree: the spot can have gone over to a bystander who brushed past.
+        """
+        return t - self._closed_in < _WARINESS
 
     def _has_left(self, spot: Sighting) -> bool:
         """People who keep still fade from a radar. Who fades at a walk has gone out of view."""

@@ -111,7 +111,8 @@ class Pursuit:
         # Noise must not let it nudge forward: this lasts until they stop or leave.
         came_back = self.hindrance is Reason.PERSON_APPROACHING
         walking = inputs.person.state == LegState.WALKING
-        if receding < (_LEAVING if came_back and walking else -_COMING_BACK):
+        by_radar = inputs.postures.crowd.closes_in(inputs.person.t)
+        if by_radar or receding < (_LEAVING if came_back and walking else -_COMING_BACK):
             return 0.0, Reason.PERSON_APPROACHING
         room, cause = distance - settings.min_distance, None
         curvature = self.command.w / max(self.command.v, 0.3)

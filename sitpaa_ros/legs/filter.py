@@ -23,6 +23,7 @@ _ERROR_SIZE, _ERROR_TIME = 0.04, 8.0  # m, s
 
 SHADOW = 0.3  # m; a larger error is a body in the way, and lasts until it is seen to end
 _SMALLEST_JUMP = 0.17  # m
+_SMALLEST_FADE = 0.15  # m by which a shadowed link reads short as its shadow ends
 _JUMP_SIGNIFICANCE = 18.0  # chi-squared, one degree of freedom
 _SETTLING_TIME = 0.25  # s for which a link that jumped may go on rising or falling
 _WIDEST_STRIDE = 0.75  # m between the knees
@@ -39,6 +40,7 @@ class LegFilter:
         self.surprise = np.zeros(4)  # m by which each range differed from its prediction
         self.jumped = False
         self._settling = [0.0] * 4
+        self._last: tuple[float, ...] = (math.nan,) * 4
 
     def predict(self, dt: float) -> None:
         transition, noise = _motion_model(round(dt, 3))
@@ -72,7 +74,10 @@ class LegFilter:
             surprise[link] = measured - errors[link] - distance
 
         shared, information = self._innovation(jacobian)
-        doubted = _jumped_links(surprise, information) + _too_far_links(metres, errors)
+        doubted = self._doubted_links(metres, errors, surprise, information)
+        self._last = tuple(
+            last if math.isnan(now) else now for now, last in zip(metres, self._last, strict=True)
+        )
         self.jumped = bool(doubted)
         if doubted:
             for link in doubted:
@@ -94,6 +99,22 @@ class LegFilter:
         self.state = mirror @ self.state
         self.state[CENTRE] += 2 * (forward @ sensor[:2]) * forward
         self.covariance = mirror @ self.covariance @ mirror.T
+
+    def _doubted_links(
+        self, metres: tuple[float, ...], errors: list[float], surprise: Array, information: Array
+    ) -> list[int]:
+        """Return the links whose surprise is a change of their error, and no movement."""
+        jumped = [
+            link
+            for link in _jumped_links(surprise, information)
+            # No shadow grows on a steady range: then it is the velocity that was wrong.
+            if surprise[link] < 0 or not metres[link] - self._last[link] < 0.3 * surprise[link]
+        ]
+        # Taken for a movement, a shadow that ends slowly would be believed in for good.
+        fading = [
+            link for link in range(4) if errors[link] > SHADOW and surprise[link] < -_SMALLEST_FADE
+        ]
+        return jumped + fading + _too_far_links(metres, errors)
 
     def _innovation(self, jacobian: Array) -> tuple[Array, Array]:
         shared = self.covariance @ jacobian.T

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections import deque
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 from sitpaa_ros.radar.spot import Scene, Spot
@@ -26,6 +27,7 @@ _JUMP = 0.6  # m between two sightings
 _WALKING = 0.7  # m/s; a low spot that moves on like this is a pair of legs
 _SHINS = 0.25  # m; unless it is lower than this
 _GHOST_SHARE = 0.3  # of the strongest spot's echo: a falling body returns more
+_FADED_SHARE = 0.07  # of the echo before the descent
 _RISEN = 0.72  # of the height before the fall
 _RISEN_TIME = 1.0  # s
 
@@ -53,6 +55,7 @@ class _Landing:
     settling_time: float
     path: list[_Sighting]  # from the start of the descent until the body has come to rest
     is_ghost: bool
+    echo_before: float  # in a mean frame before the descent
 
 
 class Recovery:
@@ -84,6 +87,14 @@ class FallDetector:
     def is_down(self) -> bool:
         """Whether the spot has come down quickly, and is still low."""
         return self._landing is not None
+
+    @property
+    def has_only_faded(self) -> bool:
+        """Who stops walking fades from the top down. A body that falls stirs after it lands."""
+        if (landing := self._landing) is None:
+            return False
+        echo = fmean(seen.echo for seen in self._history if seen.t >= landing.t)
+        return echo < _FADED_SHARE * landing.echo_before
 
     def drop(self) -> float:
         """Return the share of its height that the spot has lost in the last second."""
@@ -137,7 +148,8 @@ class FallDetector:
             settling_time = _UNSEEN_SETTLING_TIME
         lately = [seen for seen in self._history if t - seen.t <= 1.0]
         echo, strongest = sum(s.echo for s in lately), sum(s.strongest_echo for s in lately)
-        return _Landing(t, settling_time, path, is_ghost=echo < _GHOST_SHARE * strongest)
+        before = fmean(seen.echo for seen in self._history if seen.t <= start)
+        return _Landing(t, settling_time, path, echo < _GHOST_SHARE * strongest, before)
 
 
 def _echo(scene: Scene, spot: Spot) -> float:

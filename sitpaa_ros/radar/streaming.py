@@ -50,7 +50,9 @@ class StreamingJudge:
         suspected = (
             self._falls.is_down and not upright
         ) or scene.t - self._suspected < _SUSPICION_TIME
-        fell_from = self._falls.height_before if fell else None
+        # The network alone will not do: on real clouds it takes some who fell for standing.
+        only_stopped = fell and upright and self._falls.has_only_faded
+        fell_from = self._falls.height_before if fell and not only_stopped else None
         return Verdict(self._chances, "" if self._chances else doubt, suspected, fell_from)
 
     def _think(self, scene: Scene, spot: Spot) -> float:

@@ -61,3 +61,10 @@ def test_18_23_it_stops_for_falls_and_bystanders():
     assert not any(one.touched_driving or one.followed_a_bystander for one in outcomes)
     assert len(delays) >= 2
     assert np.median(delays) < 1.0
+
+
+@pytest.mark.parametrize("seed", [13, 16, 84])
+def test_someone_who_stops_and_fades_from_a_moving_radar_has_not_fallen(seed):
+    outcome = fusion.outcome(Config(), seed)
+    assert not outcome.fell
+    assert not outcome.alarm

@@ -113,6 +113,14 @@ def test_the_nearer_sensor_overrules_a_shadowed_range(sensor):
     assert 0.85 < true_gap() < 1.3
 
 
+def test_it_stops_when_the_wearers_spot_comes_at_it_whatever_uwb_says():
+    rig = Rig().driving()
+    start, (x, y) = rig.t, rig.place
+    rig.radar = lambda: [rig.spot(position=(x - 1.2 * (rig.t - start), y))]
+    assert rig.walk(0.5)[-1].v == 0
+    assert rig.command.reason is Reason.PERSON_APPROACHING
+
+
 def test_it_holds_while_its_person_sits_but_not_for_a_seated_bystander():
     rig, posture = Rig(), Posture.SITTING
     rig.radar = lambda: [rig.spot(posture=posture), Sighting(2, (3.0, 2.5), Posture.SITTING)]

@@ -50,6 +50,15 @@ def test_a_shadow_neither_moves_the_person_nor_walks(links):
     assert people[45].shadow == pytest.approx(1.2, abs=0.2)
 
 
+@pytest.mark.parametrize(("depth", "fading_time"), [(0.5, 0.25), (0.5, 0.3), (0.6, 0.4)])
+def test_a_shadow_that_ends_gradually_leaves_none_behind(depth, fading_time):
+    people = track(
+        lambda t: ORIGIN, lambda t: depth * (t > 2) * np.clip((4 - t) / fading_time, 0, 1)
+    )
+    assert people[-1].shadow == 0
+    assert math.dist(people[-1].position, (2.0, 0.5)) < 0.35
+
+
 def test_one_leg_is_enough_but_one_antenna_is_not():
     one_leg = track(lambda t: ORIGIN, lambda t: np.where([t > 2, t > 2, 0, 0], np.nan, 0))[-1]
     one_antenna = track(lambda t: ORIGIN, lambda t: np.where([t > 2, 0, t > 2, 0], np.nan, 0))[-1]
