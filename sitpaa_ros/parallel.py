@@ -6,17 +6,21 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import TypeVar
 
-from tqdm import tqdm
-
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+
+def worker_count(wanted: int | None, jobs: int) -> int:
+    return min(wanted or len(os.sched_getaffinity(0)), jobs)
 
 
 def run_all(
     work: Callable[[Job], Result], jobs: Sequence[Job], title: str, workers: int | None = None
 ) -> list[Result]:
     """Return the results in the order of the jobs. `work` and the jobs must be picklable."""
-    workers = min(workers or len(os.sched_getaffinity(0)), len(jobs))
+    from tqdm import tqdm  # replay, which shows no bar, would wait for it
+
+    workers = worker_count(workers, len(jobs))
     if workers <= 1:
         return [work(job) for job in tqdm(jobs, title, leave=False, disable=None)]
     # Forking would copy the locks of torch's and onnxruntime's threads.

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 
 def test_paper(sitpaa):
     output = sitpaa("bench", "paper", "--people", 1)[1]
@@ -39,6 +41,7 @@ def test_speed_of_the_core(sitpaa):
     assert len(re.findall(r"[\d.]+ ms", sitpaa("bench", "speed", "--only", "core")[1])) == 7
 
 
-def test_speed_of_replay(sitpaa):
-    output = sitpaa("bench", "speed", "--only", "replay", "--seconds", 2)[1]
-    assert len(re.findall(r"\d+ and \d+ MB", output)) == 6
+@pytest.mark.parametrize(("part", "rows"), [("replay", 6), ("commands", 4)])
+def test_speed_of_the_command_line(sitpaa, part, rows):
+    output = sitpaa("bench", "speed", "--only", part, "--seconds", 2)[1]
+    assert len(re.findall(r"\d+ and \d+ MB", output)) == rows

@@ -96,3 +96,11 @@ def test_running_a_model_leaves_no_telemetry(tmp_path):
     replay = "-m", "sitpaa_ros", "replay", ROOT / "test/samples/errand.csv"
     run(sys.executable, *replay, env=environment)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("program", ["cli.main", "nodes.run"])
+def test_numpy_starts_no_threads_in_our_programs(program):
+    pytest.importorskip(f"sitpaa_ros.{program}", exc_type=ImportError)
+    script = f"import sitpaa_ros.{program}, numpy, psutil; print(psutil.Process().num_threads())"
+    environment = {name: value for name, value in os.environ.items() if "THREADS" not in name}
+    assert run(sys.executable, "-c", script, env=environment, cwd=ROOT) == "1\n"

@@ -3,12 +3,14 @@
 import argparse
 import shutil
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from sitpaa_ros.bench.scores import percent, table
-from sitpaa_ros.bench.speed.inputs import WRITERS, Run
+from sitpaa_ros.bench.speed.commands import COMMANDS, REPLAYS, Command
+from sitpaa_ros.bench.speed.inputs import Run
 from sitpaa_ros.bench.speed.offline import SITPAA, core_steps, cost
 from sitpaa_ros.cli.options import add_config, count
 from sitpaa_ros.config import Config, load_config, save_config
@@ -16,14 +18,18 @@ from sitpaa_ros.geometry import Array
 from sitpaa_ros.nodes.network import has_ros, use_local_ros
 from sitpaa_ros.sim.wiring import simulated_robot
 
-_PARTS = "core", "replay", "graph", "soak"
+_PARTS = "core", "replay", "commands", "graph", "soak"
 _DELAY = "Last byte to cmd_vel: median and p99"
+_OF_ANY_SIZE = {
+    "replay": ("sitpaa replay --jsonl", REPLAYS),
+    "commands": ("the other commands", COMMANDS),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--only", choices=_PARTS, help="default: all but the soak")
     parser.add_argument(
-        "--seconds", type=count, help="of the short replay (360), each graph (60), the soak (1800)"
+        "--seconds", type=count, help="of the short inputs (360), each graph (60), the soak (1800)"
     )
     add_config(parser)
 
@@ -34,8 +40,11 @@ def run(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory(prefix="sitpaa-") as temporary:
         if "core" in parts:
             print(_core(config), flush=True)
-        if "replay" in parts:
-            print(_replay(config, seconds or 360, Path(temporary)), flush=True)
+        for part, (title, commands) in _OF_ANY_SIZE.items():
+            if part in parts:
+                print(
+                    _scaling(title, commands, config, seconds or 360, Path(temporary)), flush=True
+                )
         if "graph" in parts and (arguments.only or has_ros()):
             print(_graph(config, seconds or 60, Path(temporary)))
         elif "graph" in parts:
@@ -54,17 +63,17 @@ def _core(config: Config) -> str:
     return table("CPU time in Python, and to start", ["Step", "Time"], rows)
 
 
-def _replay(config: Config, seconds: int, folder: Path) -> str:
+def _scaling(
+    title: str, commands: Mapping[str, Command], config: Config, seconds: int, folder: Path
+) -> str:
     story, rows, work = Run(config), [], folder / "work"
     save_config(config, folder / "robot.yaml")
-    for kind, write in WRITERS.items():
+    for kind, prepare in commands.items():
         costs = []
         for length in seconds, 10 * seconds:
             work.mkdir()
-            paths = write(story, length, work / "input")
-            costs.append(
-                cost(*SITPAA, "replay", *paths, "--config", folder / "robot.yaml", "--jsonl")
-            )
+            command = prepare(story, length, work)
+            costs.append(cost(*SITPAA, *command, "--config", folder / "robot.yaml"))
             shutil.rmtree(work)
         short, long = costs
         times = (
@@ -75,7 +84,7 @@ def _replay(config: Config, seconds: int, folder: Path) -> str:
         memory = f"{short.megabytes:.0f} and {long.megabytes:.0f} MB"
         rows.append([kind, *times, f"{10 * seconds / long.seconds:.0f}", memory])
     header = ["Input", f"{seconds} s", f"{10 * seconds} s", "Ratio", "Times real time", "Memory"]
-    return table("CPU time of sitpaa replay --jsonl, start included", header, rows)
+    return table(f"CPU time of {title}, start included", header, rows)
 
 
 def _graph(config: Config, seconds: int, folder: Path) -> str:

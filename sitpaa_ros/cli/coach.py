@@ -2,8 +2,6 @@
 
 import argparse
 import math
-import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from datetime import timedelta
@@ -15,8 +13,7 @@ from sitpaa_ros.acoustic.settings import AcousticSettings
 from sitpaa_ros.cli import live_acoustic as live
 from sitpaa_ros.devices.sound import card
 from sitpaa_ros.models.acoustic import load_chain
-
-_CLEAR_LINE = "\r\x1b[K"
+from sitpaa_ros.status_line import StatusLine
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,14 +35,15 @@ def run(arguments: argparse.Namespace) -> None:
     settings, coach = live.settings_of(arguments), Coach(60 * arguments.remind)
     if not settings.enrollment:
         live.say("The shipped model has only met simulated people: sitpaa enroll adapts it to you.")
-    display = _Display()
+    display = StatusLine()
     with suppress(KeyboardInterrupt):
         for decision in _decisions(settings, 60 * arguments.minutes):
             if coach.step(decision):
                 display.announce(f"\aYou have slouched for {arguments.remind:g} min: sit up.")
             if decision.action in labels.ACTIONS:
                 display.announce(f"({decision.action})")
-            display.show(decision.reason or decision.seated_posture, _totals(coach))
+            state = decision.reason or decision.seated_posture
+            display.show(state, f"{state} | {_totals(coach)}".removesuffix(" | "))
     display.announce(f"Time spent: {_totals(coach) or 'none'}")
 
 
@@ -65,22 +63,3 @@ def _decisions(settings: AcousticSettings, seconds: float) -> Iterator[Decision]
 def _totals(coach: Coach) -> str:
     longest_first = sorted(coach.seconds.items(), key=lambda item: -item[1])
     return ", ".join(f"{name} {timedelta(seconds=round(spent))}" for name, spent in longest_first)
-
-
-class _Display:
-    """One line that is redrawn on a terminal; elsewhere, a line for each change."""
-
-    def __init__(self) -> None:
-        self._redraws = sys.stdout.isatty()
-        self._state = ""
-
-    def show(self, state: str, totals: str) -> None:
-        if self._redraws:
-            line = f"{state} | {totals}"[: shutil.get_terminal_size().columns - 1]
-            print(_CLEAR_LINE + line, end="", flush=True)
-        elif state != self._state:
-            live.say(state)
-        self._state = state
-
-    def announce(self, line: str) -> None:
-        live.say(_CLEAR_LINE * self._redraws + line)

@@ -13,6 +13,7 @@ from pathlib import Path
 from sitpaa_ros.cli.options import add_config, add_force
 from sitpaa_ros.config import Config, load_config, save_config
 from sitpaa_ros.devices import survey
+from sitpaa_ros.devices.sound.stream import device_names
 from sitpaa_ros.devices.survey import Finding
 from sitpaa_ros.devices.uwb.modules import PROTOCOLS
 from sitpaa_ros.errors import InputError
@@ -114,13 +115,10 @@ def _with_radar(config: Config, findings: list[Finding], problems: list[str]) ->
 
 def _sound_devices() -> Iterator[str]:
     try:
-        import sounddevice
+        for what, kind in ("Microphones", "input"), ("Speakers", "output"):
+            yield f"{what}: {', '.join(device_names(kind)) or 'none'}"
     except OSError:
         yield "Sound: no PortAudio; for the acoustic node, sudo apt install libportaudio2"
-        return
-    for what, kind in ("Microphones", "input"), ("Speakers", "output"):
-        names = [one["name"] for one in sounddevice.query_devices() if one[f"max_{kind}_channels"]]
-        yield f"{what}: {', '.join(names) or 'none'}"
 
 
 def _try_the_chirp(config: Config) -> list[str]:

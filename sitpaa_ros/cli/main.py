@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+import sitpaa_ros.one_thread  # noqa: F401
 from sitpaa_ros.errors import InputError
 
 # "bench legs" is `cli/bench_legs.py`, which has `add_arguments(parser)` and `run(arguments)`.

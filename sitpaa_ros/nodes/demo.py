@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import math
 import os
-import shutil
-import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -22,6 +20,7 @@ from sitpaa_ros.nodes.simulator import SimulatorNode
 from sitpaa_ros.posture import Posture
 from sitpaa_ros.sim.acoustic.sound_server import SoundServer
 from sitpaa_ros.sim.world import World
+from sitpaa_ros.status_line import StatusLine
 
 _LONGEST_START = 60.0  # s
 
@@ -32,7 +31,7 @@ class Spectator:
     def __init__(self, simulator: SimulatorNode, *, postures: bool) -> None:
         self.world: World = simulator.world
         self.timelines: defaultdict[str, list[tuple[float, str]]] = defaultdict(list)
-        self._shown = self.reason = ""
+        self._status, self.reason = StatusLine(), ""
         listen = partial(simulator.create_subscription, qos_profile=qos_profile_sensor_data)
         listen(LegState, "legs/state", lambda legs: self._note("legs", State(legs.state).name))
         listen(FollowerStatus, "follower/status", self._on_status)
@@ -54,11 +53,7 @@ class Spectator:
             f"{what} {seen[-1][1]}" for what, seen in sorted(self.timelines.items())
         )
         line = f"{self.world.story_time:5.1f} s | {status.v:.2f} m/s | {states} | {self.reason}"
-        if sys.stdout.isatty():
-            print(f"\r{line[: shutil.get_terminal_size().columns - 1]}\033[K", end="", flush=True)
-        elif self._shown != states + self.reason:
-            print(line, flush=True)
-        self._shown = states + self.reason
+        self._status.show(states + self.reason, line)
 
 
 def run_demo(names: Sequence[str], parameters: Path, server: SoundServer | None) -> Spectator:

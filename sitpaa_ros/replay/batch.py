@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
-import os
+import multiprocessing
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from sitpaa_ros.parallel import worker_count
 from sitpaa_ros.replay.inputs import Recording
 from sitpaa_ros.replay.records import Options, Record
 
@@ -19,12 +20,10 @@ def replay_all(
     recordings: Sequence[Recording], options: Options, workers: int | None = None
 ) -> Iterator[Iterator[Record]]:
     """Yield each recording's records. Use each up before asking for the next."""
-    workers = min(workers or len(os.sched_getaffinity(0)), len(recordings))
+    workers = worker_count(workers, len(recordings))
     if workers < 2 or sum(map(_size, recordings)) < _WORTH_A_PROCESS * workers:
         yield from (recording.replay(options) for recording in recordings)
         return
-    import multiprocessing
-
     quiet = Options(options.config, options.chirp)
     with (
         tempfile.TemporaryDirectory(prefix="sitpaa-") as folder,

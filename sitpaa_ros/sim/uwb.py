@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -59,14 +60,14 @@ class ErrorTrace:
     _STEP = 0.02  # s
 
     def __init__(self, errors: UwbErrors, duration: float, rng: np.random.Generator) -> None:
-        from scipy.signal import lfilter  # takes longer to import than a short run takes
-
         t = np.arange(0.0, duration + 1.0, self._STEP)
         shape = (len(t), 4)
         decay = math.exp(-self._STEP / errors.drift_time)
         kicks = rng.normal(0.0, errors.drift, shape)
         kicks[1:] *= math.sqrt(1 - decay**2)
-        trace = rng.uniform(*errors.bias, 4) + lfilter([1.0], [1.0, -decay], kicks, axis=0)
+        # Importing scipy.signal for this would take longer than a short run does.
+        drift = list(accumulate(kicks, lambda before, kick: kick + decay * before))
+        trace = rng.uniform(*errors.bias, 4) + np.array(drift)
         trace += rng.normal(0.0, errors.white, shape)
         trace += (rng.random(shape) < errors.outliers) * rng.uniform(0.3, 1.0, shape)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
 import time
@@ -33,14 +32,11 @@ class Cost(NamedTuple):
 def cost(*arguments: object) -> Cost:
     """Run Python with these arguments."""
     command = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
-    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    done = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, env=one_thread
-    )
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if done.returncode:
         raise InputError(f"a timed command failed: {done.stderr.splitlines()[0]}")
     seconds, kilobytes = map(float, done.stdout.split())
-    return Cost(seconds, kilobytes / 1024)
+    return Cost(seconds, kilobytes * 1024 / 1e6)
 
 
 def core_steps(run: Run, config: Config) -> Iterator[tuple[str, float]]:

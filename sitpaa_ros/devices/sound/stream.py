@@ -89,6 +89,13 @@ def _forward(duplex: Duplex, stream: Any, parent: Connection) -> None:
             parent.send(Block(origin + counts[0] / RATE, samples, sum(flags), dropped))
 
 
+def device_names(kind: str) -> list[str]:
+    """`kind` is input or output. Without PortAudio, this raises `OSError`."""
+    import sounddevice
+
+    return [one["name"] for one in sounddevice.query_devices() if one[f"max_{kind}_channels"]]
+
+
 def _open(settings: AcousticSettings, callback: Duplex) -> Any:
     try:
         import sounddevice
@@ -96,11 +103,9 @@ def _open(settings: AcousticSettings, callback: Duplex) -> Any:
         raise InputError(f"{error}: install libportaudio2, and sounddevice with pip") from error
 
     def find(setting: str, name: str, kind: str) -> int:
+        known = device_names(kind)
         try:
             # Where no device is called `default`, as on a Mac, PortAudio has its own.
-            known = [
-                one["name"] for one in sounddevice.query_devices() if one[f"max_{kind}_channels"]
-            ]
             query = None if name in ("default", "") and name not in known else name
             return int(sounddevice.query_devices(query, kind)["index"])
         except (ValueError, sounddevice.PortAudioError) as error:
