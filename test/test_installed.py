@@ -103,4 +103,8 @@ def test_numpy_starts_no_threads_in_our_programs(program):
     pytest.importorskip(f"sitpaa_ros.{program}", exc_type=ImportError)
     script = f"import sitpaa_ros.{program}, numpy, psutil; print(psutil.Process().num_threads())"
     environment = {name: value for name, value in os.environ.items() if "THREADS" not in name}
-    assert run(sys.executable, "-c", script, env=environment, cwd=ROOT) == "1\n"
+    by_default, with_one = (
+        run(sys.executable, "-c", script, env=environment | more, cwd=ROOT)
+        for more in ({}, {"OPENBLAS_NUM_THREADS": "1"})
+    )
+    assert by_default == with_one

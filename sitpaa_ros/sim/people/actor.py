@@ -8,7 +8,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from sitpaa_ros.body import KNEES, Motion
-from sitpaa_ros.geometry import ORIGIN, Array, Pose, wrap
+from sitpaa_ros.geometry import ORIGIN, Array, Pose
 from sitpaa_ros.sim.people import skeleton
 from sitpaa_ros.sim.people.build import ANKLE_HEIGHT, Build
 from sitpaa_ros.sim.people.gait import FPS, ease, paced_path, stepped
@@ -105,9 +105,6 @@ class Actor:
         places = self._last[PLACE] + share[:, None] * np.asarray(shift)
         headings = self._last[HEADING] + share * angle
         self._append(stepped(self.build, self.rng, self._last, places, headings), UPRIGHT)
-
-    def face(self, heading: float) -> None:
-        self.turn(wrap(heading - self._last[HEADING]))
 
     def step_out(self, leg: int, length: float, bearing: float, seconds: float) -> None:
         """Put one foot out and take it back, while the body follows a little."""
