@@ -2,7 +2,7 @@
 
 A fall is a quick descent that ends low and stays there. A deep squat ends almost as low, but on the
 spot, whereas a toppling body carries its trunk sideways: the further it has travelled, the higher
-it may end. The thresholds were set on real recordings; docs/radar-figures.md says how.
+it may end. The thresholds were set on real recordings; docs/figures.md says how.
 """
 
 from __future__ import annotations
