@@ -19,7 +19,12 @@ from sitpaa_ros.sim.wiring import nodes_for, wired
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_scenario(parser)
     add_config(parser)
-    parser.add_argument("--out", type=Path, default=Path("out/demo"), help="default: %(default)s")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("out/demo"),
+        help="its run.png is replaced; default: %(default)s",
+    )
     parser.add_argument("--record", action="store_true", help="record a bag there too")
 
 

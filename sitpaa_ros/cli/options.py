@@ -32,7 +32,10 @@ def add_seeded_work(parser: argparse.ArgumentParser) -> None:
 
 def add_plots(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--out", type=Path, default=Path("out/bench"), help="for plots; default: %(default)s"
+        "--out",
+        type=Path,
+        default=Path("out/bench"),
+        help="its plots are replaced; default: %(default)s",
     )
 
 

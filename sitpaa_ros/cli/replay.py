@@ -72,10 +72,12 @@ def run(arguments: argparse.Namespace) -> None:
             notes.clear()
     if out:
         report.write_report(out / "report.html", chapters)
+        for_people = sys.stderr if arguments.jsonl else sys.stdout
         for stale in earlier_results:
             if stale.stem not in [*written.writers, "report"]:
                 stale.unlink()
-        print(f"Wrote {out / 'report.html'}", file=sys.stderr if arguments.jsonl else sys.stdout)
+                print(f"Removed {stale}, of an earlier replay", file=for_people)
+        print(f"Wrote {out / 'report.html'}", file=for_people)
 
 
 def _earlier_results(folder: Path, force: bool) -> list[Path]:

@@ -12,7 +12,7 @@ _SUSPICION_TIME = 6.0  # s; for ever would keep the robot back from one who real
 
 
 class BlackoutWatch:
-    """Suspects a shadow if the person comes back farther off than their last motion explains."""
+    """Suspects a shadow if the person comes back farther off than they need be."""
 
     def __init__(self) -> None:
         self._last: Person | None = None
@@ -24,11 +24,11 @@ class BlackoutWatch:
         last, self._last = self._last, person
         if last is None or person.t - last.t < _SHORTEST:
             return
-        (x, y), (vx, vy), gap = last.position, last.velocity, person.t - last.t
-        expected = math.dist((x + vx * gap, y + vy * gap), robot)
-        if vx * (robot[0] - x) + vy * (robot[1] - y) > 0:
-            # The bearing of a velocity is poorly known, so who came nearer may have come straight.
-            expected = max(math.dist((x, y), robot) - math.hypot(vx, vy) * gap, 0.0)
+        (x, y), (vx, vy) = last.position, last.velocity
+        # Who was leaving may have stopped, and who was coming nearer may have come straight.
+        coming = vx * (robot[0] - x) + vy * (robot[1] - y) > 0
+        nearer = math.hypot(vx, vy) * (person.t - last.t) * coming
+        expected = max(math.dist((x, y), robot) - nearer, 0.0)
         excess = math.dist(person.position, robot) - expected
         if excess > _SHADOWS[0]:
             self._excess = min(excess + self.excess(person.t), _SHADOWS[1])

@@ -18,9 +18,12 @@ class Feed:
         self.t = -math.inf  # of the newest sample; zero is a valid simulated time
         self.clocks_differ = False
 
+    def compare_clocks(self, now: float, t: float) -> None:
+        self.clocks_differ = not now - _CLOCK_OFFSET <= t <= now + _CLOCK_TOLERANCE
+
     def accept(self, now: float, t: float) -> bool:
         """Tell whether a sample stamped `t` is new, and not from the future."""
-        self.clocks_differ = not now - _CLOCK_OFFSET <= t <= now + _CLOCK_TOLERANCE
+        self.compare_clocks(now, t)
         if self.clocks_differ or t <= self.t:
             return False
         self.t = t

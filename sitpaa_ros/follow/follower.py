@@ -99,13 +99,20 @@ class Follower:
         self.inputs.add_scan(now, scan, self.settings)
 
     def add_radar(
-        self, now: float, t: float, spots: Sequence[Sighting], frame: str = "odom"
+        self,
+        now: float,
+        t: float,
+        spots: Sequence[Sighting],
+        frame: str = "odom",
+        *,
+        blind: bool = False,
     ) -> None:
+        """A `blind` radar still runs, but does not know who is there: it lifts no restriction."""
         self._notice_time(now)
         self.alarm.see(spots)  # whatever its stamp: a late fall is still a fall
         if self.alarm.raised:
             self.disable()
-        self.inputs.add_radar(now, t, spots, frame)
+        self.inputs.add_radar(now, t, spots, frame, blind)
 
     def add_acoustic(self, now: float, t: float, sighting: Sighting) -> None:
         self._notice_time(now)

@@ -36,7 +36,7 @@ class Inputs:
         self._scan_feed = Feed(Reason.NO_SCAN, Reason.STALE_SCAN)
         self._radar_feed = Feed(Reason.NO_RADAR, Reason.STALE_RADAR)
         self.frame = self._legs_frame = ""  # the odometry's, and the leg state's
-        self._radar_heard = -math.inf
+        self._radar_heard, self._radar_is_blind = -math.inf, False
         self._radar_frame: str | None = None
         self._doubt: Reason | None = None  # about the newest leg state
 
@@ -67,17 +67,27 @@ class Inputs:
         if points is not None and self._scan_feed.accept(now, scan.t):
             self.obstacles = points
 
-    def add_radar(self, now: float, t: float, spots: Sequence[Sighting], frame: str) -> None:
-        self._radar_heard = now
-        if self._radar_feed.accept(now, t):
+    def add_radar(
+        self, now: float, t: float, spots: Sequence[Sighting], frame: str, blind: bool
+    ) -> None:
+        self._radar_heard, self._radar_is_blind = now, blind
+        if blind:  # often because of its clock or its frame
+            self._radar_feed.compare_clocks(now, t)
+            self._radar_frame = frame
+        elif self._radar_feed.accept(now, t):
             self._radar_frame = frame
             self.postures.add_radar(t, spots, self.person.position, self.robot[:2])
+
+    def lost_sensors(self, now: float) -> list[str]:
+        """Return the optional sensors that have been heard of, and now tell nothing."""
+        return sorted({*self.postures.lost_sensors(now), *["radar"] * self._radar_is_blind})
 
     def drop_silent_sensors(self, now: float) -> None:
         """Only for someone who enables the robot, and so vouches for the scene."""
         self.postures.drop_silent_sensors(now)
         if now - self._radar_heard > FRESH["radar"]:
             self._radar_frame, self._radar_feed.clocks_differ = None, False
+            self._radar_is_blind = False
 
     def ages(self, now: float) -> dict[str, float]:
         """Return the age of each input's newest sample; infinite for one that never came."""

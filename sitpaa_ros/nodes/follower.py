@@ -72,7 +72,7 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
         now, inputs = self.now(), self.follower.inputs
         fault = inputs.fault(now, self.settings)
         ages = {f"age of {topic}": f"{age:.2f}" for topic, age in inputs.ages(now).items()}
-        lost = [f"{source}/posture" for source in inputs.postures.lost_sensors(now)]
+        lost = [f"{source}/posture" for source in inputs.lost_sensors(now)]
         return {
             "inputs": Health(fault.value if fault and fault.is_a_defect else None, ages),
             "cmd_vel": Health(self._output.mismatch()),
@@ -94,15 +94,13 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
         self.follower.add_acoustic(self.now(), seconds(message.header.stamp), sighting_of(message))
 
     def _on_radar(self, message: PostureState) -> None:
-        if message.reason in BLIND:
-            return  # taken for an empty room, it would lift every restriction
         # If the last message of a frame was lost, the next frame takes its place.
         spots = [spot for spot in self._radar_frame if spot.id != message.id]
         spots.append(sighting_of(message))
         self._radar_frame = spots if message.more else []
         if not message.more:
             t, frame = seconds(message.header.stamp), message.header.frame_id
-            self.follower.add_radar(self.now(), t, spots, frame)
+            self.follower.add_radar(self.now(), t, spots, frame, blind=message.reason in BLIND)
             self._act()
 
     def _on_tick(self) -> None:

@@ -14,7 +14,7 @@ from sitpaa_ros.messages.radar import cloud_fields
 from sitpaa_ros.msg import PointCloudSpot, PointCloudSpotArray, PostureState
 from sitpaa_ros.nodes.convert import header, pose_message
 from sitpaa_ros.radar.monitor import Person
-from sitpaa_ros.radar.spot import Scene, Spot
+from sitpaa_ros.radar.spot import BLIND, Scene, Spot
 
 
 def cloud_message(stamp: Header, points: Array) -> PointCloud2:
@@ -51,7 +51,7 @@ def posture_messages(stamp: Header, people: list[Person], fault: str) -> list[Po
             fall=person.fall,
             unseen=float(person.unseen),
             more=min(len(people) - place, 255),
-            reason=person.reason,
+            reason=fault if fault in BLIND else person.reason,
         )
         for place, person in enumerate(people, start=1)
     ]

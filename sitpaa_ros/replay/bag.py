@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from sitpaa_ros.radar.chain import RadarChain
 
 _ANOTHER_CLOCK = 3.0  # s between a stamp and its arrival
+_DISCOVERY_TIME = 3.0  # s in which a recorder hears what was latched before it began
 
 
 def replay(path: Path, options: Options) -> Iterator[Record]:
@@ -60,9 +61,12 @@ class _Robot:
         self._sound_records = sound.SoundRecords()
         self._acoustic: AcousticChain | None = None
         self._now = self._driven_at = -math.inf
+        self._first_arrival, self._running_time = math.inf, 0.0
         self._own_clock: bool | None = None
 
     def take(self, topic: str, arrival: float, message: Message) -> Iterable[Record]:
+        self._first_arrival = min(self._first_arrival, arrival)
+        self._running_time = arrival - self._first_arrival
         if hasattr(message, "header"):
             self._advance_clock(arrival, seconds(message.header.stamp))
         handle = getattr(self, f"_on_{topic.replace('/', '_')}")
@@ -97,6 +101,9 @@ class _Robot:
         if not message.data:
             self._follower.alarm.acknowledge()
             self._follower.assume_enabled()
+        elif self._running_time < _DISCOVERY_TIME:  # a later fall is for this replay to find
+            self._follower.alarm.raised = True
+            self._follower.disable()
 
     def _on_radar_spots(self, message: Message) -> Iterator[Record]:
         scene = scene_of(message)
@@ -113,9 +120,9 @@ class _Robot:
 
     def _seen(self, scene: Scene, points: int, frame: str) -> Iterator[Record]:
         people = self._radar.monitor.step(scene)
-        if people or scene.fault not in BLIND:
-            self._follower.add_radar(self._now, scene.t, list(map(Sighting.of, people)), frame)
-            self._follower.step(self._now)
+        spots, blind = list(map(Sighting.of, people)), scene.fault in BLIND
+        self._follower.add_radar(self._now, scene.t, spots, frame, blind=blind)
+        self._follower.step(self._now)
         return radar.records(scene.t, points, people)
 
     def _on_acoustic_sound(self, message: Message) -> Iterator[Record]:

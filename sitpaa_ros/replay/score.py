@@ -40,6 +40,8 @@ class Score:
             self._answers[f"posture by {record['source']}", posture][record["posture"]] += 1
 
     def lines(self) -> Iterator[str]:
+        if self._origin:
+            yield f"score: the labels all end before {self._origin:.1f} s, so they count from then"
         recalls: defaultdict[str, dict[str, float]] = defaultdict(dict)
         for (what, truth), answers in sorted(self._answers.items()):
             recalls[what][truth] = answers[truth] / sum(answers.values())

@@ -39,6 +39,7 @@ GUARDS = [
     ("pursuit", "command.limit(safe_speed(self._room, settings))", "pass", "22"),
     ("pursuit", "if age > _ROUND_AGE:", "if False:", "22"),
     ("pursuit", "distance -= inputs.blackouts.excess(person.t)", "pass", "23"),
+    ("inputs", "if blind:", "if False:", "17"),
     ("settings", "if self.max_acceleration > self.braking:", "if False:", "25"),
 ]
 

@@ -249,6 +249,23 @@ def test_17_losing_a_sensor_lifts_no_restriction(sensor, report):
     rig.driving()
 
 
+@pytest.mark.parametrize(
+    ("late", "frame", "reason"),
+    [
+        (0, "odom", Reason.BYSTANDER),
+        (50, "odom", Reason.CLOCK_MISMATCH),
+        (0, "map", Reason.FRAME_MISMATCH),
+    ],
+)
+def test_13_17_a_blind_radar_lifts_no_restriction_and_hides_no_mistake(late, frame, reason):
+    rig = Rig().driving()
+    rig.follower.add_radar(rig.t, rig.t, [rig.spot(id=2, position=(rig.robot.x + 0.6, 0.0))])
+    for _ in range(20):
+        rig.follower.add_radar(rig.t, rig.t - late, [], frame, blind=True)
+        assert rig.walk(0.1)[0].v == 0
+    assert rig.command.reason is reason
+
+
 @pytest.mark.parametrize("report", [{"fall": True}, {"fall_suspected": True}])
 @pytest.mark.parametrize("whose", [1, 2])
 def test_18_anyones_fall_stops_turning_and_driving_at_once(report, whose):
@@ -340,13 +357,13 @@ def test_22_it_brakes_at_once_when_the_person_proves_nearer():
     assert command.v < 0.5
 
 
-@pytest.mark.parametrize("velocity", [(0.0, 0.0), (-0.5, 0.0)])
-def test_23_a_shadow_that_begins_in_a_dropout_does_not_draw_it_in(velocity):
+@pytest.mark.parametrize(("before", "during"), [(0.0, 0.0), (-0.5, -0.5), (0.5, 0.0)])
+def test_23_a_shadow_that_begins_in_a_dropout_does_not_draw_it_in(before, during):
     rig = Rig()
-    rig.place = (1.0 - 2.5 * velocity[0], 0.0)
-    rig.run(LegState.STOPPED, 0.5, velocity)
+    rig.place = (1.0 - 0.5 * before - 2.0 * during, 0.0)
+    rig.run(LegState.STOPPED, 0.5, (before, 0.0))
     rig.silent = {"legs"}
-    rig.run(LegState.STOPPED, 2.0, velocity)
+    rig.run(LegState.STOPPED, 2.0, (during, 0.0))
     rig.silent, rig.place = set(), (rig.place[0] + 1.3, 0.0)
     rig.run(LegState.STOPPED, 1.0)
     rig.walk(0.5, (0.0, 0.5))

@@ -3,12 +3,14 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, Reader, StoragePlugin, Writer
 
 from sitpaa_ros.recordings.bag_topics import typestore
+from sitpaa_ros.recordings.bag_writer import BagWriter
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -181,3 +183,13 @@ def test_compressed_messages_without_their_metadata_are_refused(sitpaa, errand, 
     (bag / "metadata.yaml").unlink()
     status, _, error = sitpaa("replay", bag)
     assert (status, "a compressed bag needs metadata.yaml" in error) == (2, True)
+
+
+def test_26_a_fall_that_was_latched_before_the_bag_began_holds(sitpaa, errand, tmp_path):
+    kind, store = "std_msgs/msg/Bool", typestore()
+    with Reader(errand / "bag") as reader, closing(BagWriter(tmp_path / "bag")) as bag:
+        bag.write("/fall_alarm", kind, 0, bytes(store.serialize_cdr(store.types[kind](True), kind)))
+        for one, nanoseconds, data in reader.messages():
+            bag.write(one.topic, one.msgtype, nanoseconds, data)
+    records = map(json.loads, sitpaa("replay", tmp_path / "bag", "--jsonl")[1].splitlines())
+    assert {record["reason"] for record in records if record["kind"] == "command"} == {"fall"}

@@ -30,7 +30,6 @@ from sitpaa_ros.sim.wiring import wired
 OURS, BARE = "sitpaa_ros.nodes.run", "sitpaa_ros.nodes.bench.bare"
 NODES = "uwb_ranging", "leg_state", "follower", "radar_bridge", "radar_posture", "acoustic_posture"
 WALKING_SPEED = 0.42  # m/s, which the robot can keep up with
-_PATIENCE = 90.0  # s
 
 
 class Rig:
@@ -60,8 +59,8 @@ class Rig:
         self._cleanup.callback(process.send_signal, signal.SIGCONT)
         self.processes[nodes[0]] = psutil.Process(process.pid)
 
-    def wait(self, condition: Callable[[], object], failure: str) -> None:
-        deadline = time.monotonic() + _PATIENCE
+    def wait(self, condition: Callable[[], object], failure: str, patience: float = 90.0) -> None:
+        deadline = time.monotonic() + patience
         self._spin(lambda: bool(condition()) or time.monotonic() > deadline)
         if time.monotonic() > deadline:
             raise InputError(f"{failure}; the follower says {self.status.reason or 'nothing'}")

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 
 from sitpaa_ros.config import Config
+from sitpaa_ros.errors import InputError
 from sitpaa_ros.follow.gate import Mode
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.nodes.bench.faults import FAULTS, Fault
@@ -23,6 +24,7 @@ from sitpaa_ros.sim.acoustic.sound_server import AS_DEVICES, SoundServer
 
 _NODES = *NODES, "recorder"
 _SHORTEST_FAULT = 2.0  # s
+_LONGEST_HALT = 5.0  # s; a false suspicion of a fall may come at any time
 _DRIVING = 0.2  # m/s
 _TOP_SPEED, _CAUGHT_UP = 0.8, 2.0  # m/s and m; it must catch up between two faults
 
@@ -74,11 +76,11 @@ class _Watch:
         self._begin()
         with fault.happen(self._rig):
             self._rig.run(_SHORTEST_FAULT)
+            if not fault.stops:
+                self._rig.wait(self._is_driving, f"{fault.name}, and it stays", _LONGEST_HALT)
+            elif self._at_rest == math.inf:
+                raise InputError(f"{fault.name}, and it drives on for {_SHORTEST_FAULT:g} s")
             self._rig.wait(lambda: fault.said in self._said, f"{fault.name}, and nobody says so")
-            if fault.stops:
-                self._rig.wait(lambda: self._at_rest < math.inf, f"{fault.name}, and it drives on")
-            else:
-                self._rig.wait(self._is_driving, f"{fault.name}, and it does not go on")
         during = self._zero_command, self._at_rest, self._reason
         self._begin()
         self._rig.wait(self._is_well, f"{fault.name}, and it does not recover")
