@@ -12,6 +12,8 @@ from rclpy.clock import Clock, ClockType, JumpThreshold
 from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.parameter import Parameter
+from rclpy.publisher import Publisher, PublisherEventCallbacks
+from rclpy.subscription import Subscription, SubscriptionEventCallbacks
 from rclpy.timer import Timer
 
 from sitpaa_ros.config import own_parameters
@@ -57,6 +59,16 @@ class SitpaaNode(Node, Generic[AnySettings]):  # type: ignore[misc]
         self._logged_faults: dict[str, str | None] = {}
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.every(1.0, self._publish_diagnostics)
+
+    # rclpy's executor goes through its warnings of incompatible QoS at every message, at a high
+    # price. Every input here takes any publisher, and silence is diagnosed.
+    def create_publisher(self, *arguments: Any, **options: Any) -> Publisher:
+        quiet = PublisherEventCallbacks(use_default_callbacks=False)
+        return super().create_publisher(*arguments, **{"event_callbacks": quiet} | options)
+
+    def create_subscription(self, *arguments: Any, **options: Any) -> Subscription:
+        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+        return super().create_subscription(*arguments, **{"event_callbacks": quiet} | options)
 
     def now(self) -> float:
         return float(self.get_clock().now().nanoseconds) * 1e-9

@@ -5,7 +5,6 @@ from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
-from rclpy.subscription import SubscriptionEventCallbacks
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 # Hears any publisher, and loses nothing of a burst.
@@ -20,5 +19,4 @@ def subscribe_to_latch(
     A message may therefore come up to three times.
     """
     for qos in DEEP, QoSProfile(depth=10), LATCHED:
-        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
-        node.create_subscription(kind, topic, callback, qos, event_callbacks=quiet, **options)
+        node.create_subscription(kind, topic, callback, qos, **options)

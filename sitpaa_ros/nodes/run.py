@@ -49,7 +49,8 @@ class Graph:
 
     def spin(self, until: Callable[[], bool] = lambda: False) -> None:
         while not self.signalled and not until():
-            self._executor.spin_once(timeout_sec=0.1)
+            # A timeout would cost a new timer each time. Every node wakes once a second anyway.
+            self._executor.spin_once()
 
 
 @contextmanager

@@ -26,7 +26,7 @@ from sitpaa_ros.sim.settings import SimulatorSettings
 from sitpaa_ros.sim.story_desk import StoryDesk
 from sitpaa_ros.sim.world import STEP, World
 
-_SLOW_PERIOD = 0.1  # s, of the scanner and the markers
+_SLOW_PERIOD = 0.097  # s, of scans, sound and markers; like real ones, out of step with the tags
 
 
 class SimulatorNode(SitpaaNode[SimulatorSettings]):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.duration import Duration
 from rclpy.node import Node
+from rclpy.publisher import PublisherEventCallbacks
 from rclpy.qos import qos_profile_sensor_data
 
 from sitpaa_ros.nodes.convert import header
@@ -34,7 +35,8 @@ class VelocityOutput:
     def __init__(self, node: Node, stamped: bool, frame: str) -> None:
         self._node, self._stamped, self._frame = node, stamped, frame
         self._type = "TwistStamped" if stamped else "Twist"
-        self._publisher = node.create_publisher(TwistStamped if stamped else Twist, "cmd_vel", 1)
+        kind, warns_of_qos = TwistStamped if stamped else Twist, PublisherEventCallbacks()
+        self._publisher = node.create_publisher(kind, "cmd_vel", 1, event_callbacks=warns_of_qos)
         self._moving, self._stopped_at = False, -math.inf
         node.get_logger().info(f"cmd_vel is a {self._type}; enable_stamped_cmd_vel switches that")
 

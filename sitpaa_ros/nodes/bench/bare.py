@@ -16,7 +16,7 @@ import rclpy
 import serial
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
-from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from rclpy.utilities import remove_ros_args
@@ -99,5 +99,8 @@ if __name__ == "__main__":
     for name in remove_ros_args()[1:]:
         globals()[name](bare := Node(name))
         executor.add_node(bare)
-    with suppress(KeyboardInterrupt, ExternalShutdownException):
+    try:
         executor.spin()
+    except BaseException:
+        if rclpy.ok():  # a signal ends it with any of several errors
+            raise
