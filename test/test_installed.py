@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-SOURCES = "sitpaa_ros", "msg", "launch", "config", "scripts", "resource"
 STORY = "{radar: true, person: {does: [{stand: 2}, {walk: [2.5, 0]}]}}"
 # The editable install of the checkout would stand in for whatever is missing.
 WITHOUT_CHECKOUT = (
@@ -47,31 +46,24 @@ def simulates_replays_and_reports(program, packages, folder):
     assert "getContext" in (folder / "report/report.html").read_text()  # the page's script
 
 
-@pytest.fixture
-def source(tmp_path):
-    copy = tmp_path / "source"
-    for name in SOURCES:
-        skipped = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(ROOT / name, copy / name, symlinks=True, ignore=skipped)
-    for name in "setup.py", "pyproject.toml", "package.xml", "CMakeLists.txt":
-        shutil.copy(ROOT / name, copy)
-    return copy
-
-
-def test_a_wheel(source, tmp_path):
+def test_a_wheel(tmp_path):
+    source, skipped = tmp_path / "source", shutil.ignore_patterns("__pycache__")
+    for name in "sitpaa_ros", "msg":
+        shutil.copytree(ROOT / name, source / name, symlinks=True, ignore=skipped)
+    for name in "setup.py", "pyproject.toml", "package.xml":
+        shutil.copy(ROOT / name, source)
     pip = sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile"
     run(*pip, "--target", tmp_path / "site", source)
     shutil.rmtree(source)
     simulates_replays_and_reports(tmp_path / "site/bin/sitpaa", tmp_path / "site", tmp_path)
 
 
-def test_a_colcon_install(source, tmp_path, ros):
+def test_a_colcon_install(tmp_path, ros):
+    from ament_index_python.packages import get_package_prefix
     from sitpaa_ros.msg import FollowerStatus
 
-    places = "--build-base", source / "build", "--install-base", tmp_path / "install"
-    run("colcon", "build", *places, "--cmake-args", "-DBUILD_TESTING=OFF", cwd=source)
-    shutil.rmtree(source)
-    prefix = tmp_path / "install/sitpaa_ros"
+    prefix = Path(shutil.copytree(get_package_prefix("sitpaa_ros"), tmp_path / "copy", True))
+    assert [path for path in prefix.rglob("*") if path.is_symlink()] == []
     (packages,) = prefix.glob("**/*-packages")
     simulates_replays_and_reports(prefix / "bin/sitpaa", packages, tmp_path)
     assert (prefix / "share/sitpaa_ros/config/sitpaa.yaml").is_file()

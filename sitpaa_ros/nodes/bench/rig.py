@@ -62,7 +62,7 @@ class Rig:
     def wait(self, condition: Callable[[], object], failure: str, patience: float = 90.0) -> None:
         deadline = time.monotonic() + patience
         self._spin(lambda: bool(condition()) or time.monotonic() > deadline)
-        if time.monotonic() > deadline:
+        if not condition():
             raise InputError(f"{failure}; the follower says {self.status.reason or 'nothing'}")
 
     def run(self, seconds: float) -> None:

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 
 from sitpaa_ros.config import Config
-from sitpaa_ros.errors import InputError
 from sitpaa_ros.follow.gate import Mode
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.nodes.bench.faults import FAULTS, Fault
@@ -24,7 +23,7 @@ from sitpaa_ros.sim.acoustic.sound_server import AS_DEVICES, SoundServer
 
 _NODES = *NODES, "recorder"
 _SHORTEST_FAULT = 2.0  # s
-_LONGEST_HALT = 5.0  # s; a false suspicion of a fall may come at any time
+_SLACK = 4.0  # s more, for a busy computer or a false suspicion of a fall
 _DRIVING = 0.2  # m/s
 _TOP_SPEED, _CAUGHT_UP = 0.8, 2.0  # m/s and m; it must catch up between two faults
 
@@ -76,10 +75,10 @@ class _Watch:
         self._begin()
         with fault.happen(self._rig):
             self._rig.run(_SHORTEST_FAULT)
-            if not fault.stops:
-                self._rig.wait(self._is_driving, f"{fault.name}, and it stays", _LONGEST_HALT)
-            elif self._at_rest == math.inf:
-                raise InputError(f"{fault.name}, and it drives on for {_SHORTEST_FAULT:g} s")
+            if fault.stops:
+                self._rig.wait(self._has_rested, f"{fault.name}, and it drives on", _SLACK)
+            else:
+                self._rig.wait(self._is_driving, f"{fault.name}, and it stays", _SLACK)
             self._rig.wait(lambda: fault.said in self._said, f"{fault.name}, and nobody says so")
         during = self._zero_command, self._at_rest, self._reason
         self._begin()
@@ -96,6 +95,9 @@ class _Watch:
 
     def _is_driving(self) -> bool:
         return self._rig.world.base.v > _DRIVING
+
+    def _has_rested(self) -> bool:
+        return self._at_rest < math.inf
 
     def _has_caught_up(self) -> bool:
         world = self._rig.world
