@@ -35,8 +35,8 @@ def run(arguments: argparse.Namespace) -> None:
                 [
                     one.fault.name,
                     _seconds(one.zero_command) if one.fault.stops else "",
-                    _seconds(one.at_rest) if one.fault.stops else "goes on",
-                    one.reason if one.fault.stops else "",
+                    _seconds(one.at_rest) if one.at_rest < math.inf else "goes on",
+                    one.reason,
                     f"{one.recovery:.1f} s" + ", after an enable" * one.needed_enable,
                 ]
                 for one in provoke(group, config, Path(folder))

@@ -61,12 +61,16 @@ class Graph:
 
 def test_26_it_follows_and_the_replay_of_its_bag_decides_the_same(ros, tmp_path, sitpaa):
     poses, ranges = ros.listen(PoseStamped, "legs/pose"), ros.listen(LegDistances, "legs/distances")
-    graph = Graph(ros, tmp_path, SHORT, (*UWB, "recorder"), record=str(tmp_path / "bag"))
-    # The recorder must hear the first round that leg_state hears.
+    nodes = "leg_state", "follower", "recorder", "simulator"
+    graph = Graph(ros, tmp_path, SHORT, nodes, record=str(tmp_path / "bag"))
+    # The recorder must hear the first round, so the ports appear only once all have met.
+    late = {port: str(tmp_path / f"late_{port}") for port in ("port_a", "port_b")}
+    ros.start("uwb_ranging", **graph.settings | late)
     ros.wait(lambda: ros.probe.count_subscribers("legs/distances") == 3 and graph.statuses)
-    ros.wait(lambda: ros.probe.count_publishers("legs/distances"))
-    ros.spin(3.0)
-    graph.start("simulator")
+    ros.wait(lambda: ros.probe.count_publishers("legs/distances") and graph.odometry)
+    ros.spin(5.0)
+    for port, path in late.items():
+        os.symlink(graph.settings[port], path)
     graph.wait_until_driving()
     ros.wait(
         lambda: graph.statuses[-1].mode == FollowerStatus.PARKED and poses[-1].pose.position.y > 0.6

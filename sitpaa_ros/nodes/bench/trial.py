@@ -78,7 +78,7 @@ class _Watch:
             if fault.stops:
                 self._rig.wait(self._has_rested, f"{fault.name}, and it drives on", _SLACK)
             else:
-                self._rig.wait(self._is_driving, f"{fault.name}, and it stays", _SLACK)
+                self._rig.wait(self._goes_on, f"{fault.name}, and it stays", _SLACK)
             self._rig.wait(lambda: fault.said in self._said, f"{fault.name}, and nobody says so")
         during = self._zero_command, self._at_rest, self._reason
         self._begin()
@@ -95,6 +95,10 @@ class _Watch:
 
     def _is_driving(self) -> bool:
         return self._rig.world.base.v > _DRIVING
+
+    def _goes_on(self) -> bool:
+        """A radar that is lost just as it suspects a fall rightly holds the robot."""
+        return self._is_driving() or self._rig.status.reason == Reason.FALL_SUSPECTED.code
 
     def _has_rested(self) -> bool:
         return self._at_rest < math.inf
