@@ -32,5 +32,5 @@
     reaction_time: 0.3             # s from a range to the base braking
     enable_stamped_cmd_vel: false  # true for a diff_drive_controller, and for Nav2 from Kilted on
     require_scan: false            # true if the robot has a scanner, so that it waits for it
-    enable_button: 7               # on the joystick; -1 is none
+    enable_button: -1              # on the joystick; -1 is none. Choose one that is hard to brush.
     disable_button: 6

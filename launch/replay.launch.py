@@ -23,7 +23,12 @@ def generate_launch_description() -> LaunchDescription:
             switch("acoustic", False, "The bag has sound."),
             this_computer_only(),
             node("leg_state"),
-            node("follower", keep_fall_alarm=False),
+            node(
+                "follower",
+                keep_fall_alarm=False,
+                keep_emergency_stop=False,
+                stop_topics=["emergency_stop", "player/emergency_stop"],
+            ),
             node("radar_bridge", when="radar", data_port="", command_port=""),
             node("radar_posture", when="radar"),
             node("acoustic_posture", when="acoustic", sound_source="topic"),

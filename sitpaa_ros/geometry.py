@@ -59,6 +59,13 @@ ORIGIN = Pose()
 ODOMETRY_AGE = 0.3  # s; older odometry does not place a round of ranges or a radar's frame
 
 
+class Odometry(NamedTuple):
+    t: float
+    pose: Pose
+    frame: str = "odom"
+    moving: bool = False  # by its own velocity, where it gives one
+
+
 class PoseHistory:
     """Recent odometry, to find where the robot was when a sensor took its sample."""
 

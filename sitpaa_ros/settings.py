@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from sitpaa_ros.errors import InputError
 
-Value = TypeVar("Value", bool, int, float, str, "tuple[float, ...]")
+Value = TypeVar("Value", bool, int, float, str, "tuple[float, ...]", "tuple[str, ...]")
 AnySettings = TypeVar("AnySettings", bound="Settings")
 
 
@@ -18,7 +18,7 @@ AnySettings = TypeVar("AnySettings", bound="Settings")
 class Declaration:
     """The meaning of a setting. Its type is the type of its default."""
 
-    default: bool | int | float | str | tuple[float, ...]
+    default: bool | int | float | str | tuple[float, ...] | tuple[str, ...]
     description: str
     unit: str
     limits: tuple[float, float] | None
@@ -38,9 +38,11 @@ class Declaration:
         if isinstance(self.default, str):
             return self._text(name, value)
         if isinstance(self.default, tuple):
+            of_texts = any(isinstance(item, str) for item in self.default)
             if isinstance(value, str) or not isinstance(value, Iterable):
-                raise InputError(f"{name} must be a list of numbers, not {value!r}")
-            return tuple(self._number(name, item) for item in value)
+                kind = "names" if of_texts else "numbers"
+                raise InputError(f"{name} must be a list of {kind}, not {value!r}")
+            return tuple((self._text if of_texts else self._number)(name, item) for item in value)
         number = self._number(name, value)
         if isinstance(self.default, int) and not number.is_integer():
             raise InputError(f"{name} must be a whole number, not {value!r}")

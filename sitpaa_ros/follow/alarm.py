@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sitpaa_ros.follow.sighting import Sighting
+from sitpaa_ros.tracking.sighting import Sighting
 
 
 class FallAlarm:

@@ -1,31 +1,31 @@
-"""The follower: checked inputs go through the gate, and only then to the control law."""
+"""The follower: supervisor, gate, planner and limiter, and which input makes them run."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from sitpaa_ros.follow.alarm import FallAlarm
-from sitpaa_ros.follow.creep import CreepWatch
-from sitpaa_ros.follow.gate import Gate, Mode, Situation
+from sitpaa_ros.follow.gate import Gate
+from sitpaa_ros.follow.hazards import hazards
 from sitpaa_ros.follow.inputs import Inputs
-from sitpaa_ros.follow.pursuit import Pursuit
-from sitpaa_ros.follow.reasons import Reason
-from sitpaa_ros.follow.scan import Scan
+from sitpaa_ros.follow.limiter import Room, room_ahead, safe_speed
+from sitpaa_ros.follow.pursuit import Pursuit, SideProbe
+from sitpaa_ros.follow.reasons import Mode, Reason
 from sitpaa_ros.follow.settings import FollowerSettings
-from sitpaa_ros.follow.sighting import Sighting
+from sitpaa_ros.follow.stops import EmergencyStops
+from sitpaa_ros.follow.supervisor import Event, Supervisor, top
 from sitpaa_ros.follow.trail import Trail
-from sitpaa_ros.geometry import Pose
-from sitpaa_ros.legs.person import LegState, Person
+from sitpaa_ros.geometry import Odometry
+from sitpaa_ros.tracking.people import People
+from sitpaa_ros.tracking.scan import Scan
+from sitpaa_ros.tracking.sighting import RadarReport, Sighting
 
-_WHY_PARKED: dict[int, Reason] = {
-    LegState.STOPPED: Reason.PERSON_STOPPED,
-    LegState.WALKING: Reason.CONFIRMING_WALK,
-    LegState.LINGERING: Reason.PERSON_LINGERING,
-    LegState.SIT_STAND: Reason.PERSON_SIT_STAND,
-}
+TICK = 0.1  # s between checks of the inputs' ages
+_FROZEN_TICKS = 3
 _TRAIL_LIFE = 10.0  # s for which a trail still helps after the robot has stopped
+_NO_ROOM = 0.06  # m
 
 
 class Command(NamedTuple):
@@ -33,145 +33,148 @@ class Command(NamedTuple):
     reason: Reason
     v: float = 0.0
     w: float = 0.0
+    detail: str = ""
+
+    @property
+    def explanation(self) -> str:
+        return Event(self.reason, self.detail).explanation
 
 
 class Follower:
-    """Give it each input as it comes, and call `step` after each leg state and on a timer.
+    """Give it each input as it comes, and call `tick` every `TICK`.
 
-    `now` is always the caller's clock; every sample has a time of its own.
+    `now` is always the caller's clock; every sample has a time of its own. After each decision it
+    calls `decided` with that time, and with whether the decision answers a round of ranges.
     """
 
-    def __init__(self, settings: FollowerSettings) -> None:
-        self.settings = settings
-        self.inputs = Inputs()
-        self.trail = Trail()
-        self.alarm = FallAlarm()
-        self._gate = Gate()
-        self._pursuit: Pursuit | None = None
-        self._creep: CreepWatch | None = None
-        self._why_disabled = Reason.DISABLED
-        self._emergency = False
-        self._now = self._last_drive = -math.inf
-        self._person_is_new = False
-
-    def enable(self, now: float) -> Reason | None:
-        """Return why it refuses, or None once it is enabled."""
-        self._notice_time(now)
-        if self._gate.mode is Mode.DISABLED and not self._latched():
-            self.inputs.drop_silent_sensors(now)
-        refusal = self._latched() or self._alert() or self.inputs.fault(now, self.settings)
-        if refusal is None:
-            self._gate.enable()
-        return refusal
-
-    def assume_enabled(self) -> None:
-        """For replay and benchmarks, which ask what the follower would send."""
-        if not self._latched():
-            self._gate.enable()
-
-    def disable(self, reason: Reason = Reason.DISABLED) -> None:
-        self._gate.disable()
-        self._why_disabled = reason
-
-    def set_emergency_stop(self, pressed: bool) -> None:
-        self._emergency = pressed
-        if pressed:
-            self.disable(Reason.EMERGENCY_STOP)
+    def __init__(
+        self,
+        settings: FollowerSettings,
+        decided: Callable[[float, bool], None] = lambda _now, _answers: None,
+    ) -> None:
+        self.settings, self._decided = settings, decided
+        self.command = Command(Mode.DISABLED, Reason.DISABLED)
+        self.inputs, self.trail = Inputs(), Trail()
+        self.alarm, self.stops = FallAlarm(), EmergencyStops()
+        self.manual_mismatch = ""  # names a publisher on cmd_vel_manual that cannot be heard
+        self._supervisor = Supervisor()
+        self._now = self._last_tick = -math.inf
+        self._frozen_ticks = 0
+        self.forget()
 
     def forget(self) -> None:
         """Stop and drop all that was measured, as when the clock goes back. Latches stay."""
         had_scanner, self.inputs = self.inputs.has_scanner, Inputs()
         self.inputs.has_scanner = had_scanner
-        self._gate.forget()
-        self._pursuit, self._creep, self._last_drive = None, None, -math.inf
+        self._gate, self._probe = Gate(), SideProbe()
+        self._pursuit: Pursuit | None = None
+        self._last_drive = -math.inf
         self.trail.crumbs.clear()
 
-    def add_odometry(self, now: float, t: float, pose: Pose, frame: str = "odom") -> None:
+    def enable(self, now: float) -> Event | None:
+        """Return why it refuses, or None once it is enabled."""
         self._notice_time(now)
-        self.inputs.add_odometry(now, t, pose, frame)
+        if not (self._supervisor.is_enabled or self.alarm.raised or self.stops.pressed(now)):
+            self.inputs.drop_silent_sensors(now)
+        self.inputs.wheels.frozen = False
+        refusal = top(one for one in self.events(now) if one.reason.mode is not Mode.PARKED)
+        if refusal is None:
+            self._supervisor.enable()
+        self._decide(now)
+        return refusal
 
-    def add_person(self, now: float, person: Person, frame: str = "odom") -> None:
+    def assume_enabled(self) -> None:
+        """For replay and benchmarks, which ask what the follower would send."""
+        self._supervisor.enable()
+
+    def disable(self, now: float, reason: Reason = Reason.DISABLED) -> None:
+        self._supervisor.disable(Event(reason))
+        self._decide(now)
+
+    def hear_stop(self, now: float, topic: str, pressed: bool) -> None:
+        self.stops.hear(now, topic, pressed)
+        self._decide(now)
+
+    def add_odometry(self, now: float, odometry: Odometry) -> None:
         self._notice_time(now)
-        self._person_is_new |= self.inputs.add_person(now, person, frame, self.settings)
+        self.inputs.add_odometry(now, odometry, commanded=bool(self.command.v or self.command.w))
+
+    def add_people(self, now: float, people: People) -> None:
+        self._notice_time(now)
+        is_new = self.inputs.add_people(now, people, self.settings)
+        self._decide(now, plans=is_new, answers=True)
 
     def add_scan(self, now: float, scan: Scan) -> None:
         self._notice_time(now)
         self.inputs.add_scan(now, scan, self.settings)
+        self._decide(now)
 
-    def add_radar(
-        self,
-        now: float,
-        t: float,
-        spots: Sequence[Sighting],
-        frame: str = "odom",
-        *,
-        blind: bool = False,
-    ) -> None:
-        """A `blind` radar still runs, but does not know who is there: it lifts no restriction."""
+    def add_radar(self, now: float, report: RadarReport) -> None:
         self._notice_time(now)
-        self.alarm.see(spots)  # whatever its stamp: a late fall is still a fall
-        if self.alarm.raised:
-            self.disable()
-        self.inputs.add_radar(now, t, spots, frame, blind)
+        self.alarm.see(report.spots)  # whatever its stamp: a late fall is still a fall
+        self.inputs.add_radar(now, report)
+        self._decide(now)
 
     def add_acoustic(self, now: float, t: float, sighting: Sighting) -> None:
         self._notice_time(now)
-        self.inputs.postures.add("acoustic", min(t, now), sighting, self.inputs.person.position)
+        place = self.inputs.people.wearer.position
+        self.inputs.postures.add("acoustic", min(t, now), sighting, place)
 
-    def step(self, now: float) -> Command:
-        self._notice_time(now)
-        fault = self.inputs.fault(now, self.settings)
-        mode = self._gate.step(self._situation(fault))
-        if mode.may_move:
-            return self._drive(now, mode)
-        self._pursuit, self._person_is_new = None, False
-        if mode is Mode.DISABLED or now - self._last_drive > _TRAIL_LIFE:
-            self.trail.crumbs.clear()
-        if mode is Mode.DISABLED:
-            return Command(mode, self._latched() or self._why_disabled)
-        restriction = self._alert() or fault or self.inputs.postures.restriction()
-        return Command(mode, restriction or _WHY_PARKED[self.inputs.person.state])
+    def tick(self, now: float) -> None:
+        self._frozen_ticks = self._frozen_ticks + 1 if now == self._last_tick else 0
+        self._last_tick = now
+        if self._frozen_ticks >= _FROZEN_TICKS:
+            self.forget()  # no input ages while the clock stands still
+        self._decide(now)
 
-    def _alert(self) -> Reason | None:
-        return Reason.FALL_SUSPECTED if self.inputs.postures.fall_suspected else None
-
-    def _latched(self) -> Reason | None:
+    def events(self, now: float) -> list[Event]:
+        """Return every reason to stand still that holds at this moment, whatever the legs do."""
+        events = list(self.inputs.events(now, self.settings))
         if self.alarm.raised:
-            return Reason.FALL
-        return Reason.EMERGENCY_STOP if self._emergency else None
+            events.append(Event(Reason.FALL))
+        if pressed := self.stops.pressed(now):
+            events.append(Event(Reason.EMERGENCY_STOP, ", ".join(pressed)))
+        if self.manual_mismatch:
+            events.append(Event(Reason.MANUAL_MISMATCH, self.manual_mismatch))
+        return events
 
-    def _situation(self, fault: Reason | None) -> Situation:
-        person, place, settings = self.inputs.person, self.inputs.robot[:2], self.settings
-        down = self.inputs.postures.restriction() is not None
-        if fault or down or self._gate.mode is not Mode.PARKED:
-            self._creep = None
-        if fault:
-            return Situation(person.t, fault=True)
-        self._creep = self._creep or CreepWatch(person)
-        distance = math.dist(person.position, place)
-        nearby = distance < settings.halt_distance
-        return Situation(
-            person.t,
-            person.position,
-            alert=self._alert() is not None,
-            halt=down or (person.state == LegState.SIT_STAND and nearby),
-            walking=person.state == LegState.WALKING
-            and person.probabilities[LegState.WALKING] >= settings.min_confidence,
-            crept_away=self._creep.crept_away(person, place, settings.creep_distance)
-            and distance > settings.desired_distance,
-            arrived=self._pursuit is not None and self._pursuit.arrived,
+    def _decide(self, now: float, *, plans: bool = False, answers: bool = False) -> None:
+        self._notice_time(now)
+        people, settings = self.inputs.people, self.settings
+        if event := self._supervisor.veto(self.events(now)):
+            self._gate.shut(people, event.reason, settings)
+        else:
+            arrived = plans and self._pursuit is not None and self._pursuit.arrived
+            event = Event(self._gate.step(people, self.inputs.robot[:2], settings, arrived=arrived))
+        mode = event.reason.mode
+        assert mode is not None
+        if mode.may_move:
+            self.command = self._drive(now, mode, event, plans)
+        else:
+            self._pursuit = None
+            if mode is Mode.DISABLED or now - self._last_drive > _TRAIL_LIFE:
+                self.trail.crumbs.clear()
+            self.command = Command(mode, event.reason, detail=event.detail)
+        self._decided(now, answers)
+
+    def _drive(self, now: float, mode: Mode, moving: Event, plans: bool) -> Command:
+        inputs, settings, self._last_drive = self.inputs, self.settings, now
+        self._pursuit = self._pursuit or Pursuit(
+            inputs.people.wearer, inputs.robot, self.trail, self._probe
         )
+        pursuit, command = self._pursuit, self._pursuit.command
+        known, pose = hazards(inputs, settings), inputs.pose(now, settings)
 
-    def _drive(self, now: float, mode: Mode) -> Command:
-        inputs, walking = self.inputs, mode is Mode.FOLLOWING
-        pursuit = self._pursuit = self._pursuit or Pursuit(inputs.person, inputs.robot, self.trail)
-        if self._person_is_new:
-            pursuit.step(inputs, walking, self.settings)
-        pursuit.coast(now - inputs.person.t + inputs.person.age, self.settings)
-        self._person_is_new, self._last_drive = False, now
-        v, w = pursuit.command.v, pursuit.command.w
-        moving = Reason.FOLLOWING if walking else Reason.APPROACHING
-        return Command(mode, pursuit.hindrance if v == 0 and pursuit.hindrance else moving, v, w)
+        def room() -> Room:
+            return room_ahead(known, pose, command.v, command.w, settings)
+
+        if plans:
+            pursuit.step(inputs.people, inputs.robot, room(), mode is Mode.FOLLOWING, settings)
+        metres, ended_by = room()
+        command.limit(safe_speed(metres, settings))
+        brakes = pursuit.hindrance, ended_by if metres < _NO_ROOM else None
+        why = top(Event(reason) for reason in brakes if reason and command.v == 0) or moving
+        return Command(mode, why.reason, command.v, command.w)
 
     def _notice_time(self, now: float) -> None:
         if now < self._now:

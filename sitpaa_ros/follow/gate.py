@@ -1,106 +1,89 @@
-"""The one state machine that decides whether the robot may move.
+"""The gate: the robot sets off only because its person walks, and then finishes the job.
 
-DISABLED --enable--> PARKED --walks--> FOLLOWING <--walks / stops--> APPROACHING
-                       ^  \\--creeps away---------------------------------^  |
-                       |<--arrived, seated, or sit/stand nearby-------------/
-                    HOLDING <--a fault, from any enabled state
+PARKED --walks--> FOLLOWING <--walks / stops--> APPROACHING --arrives--> PARKED
+    \\--creeps away--------------------------------^
 """
 
 from __future__ import annotations
 
 import math
-from enum import IntEnum
-from typing import NamedTuple
 
-from sitpaa_ros.legs.person import Point
+from sitpaa_ros.follow.creep import CreepWatch
+from sitpaa_ros.follow.reasons import Mode, Reason
+from sitpaa_ros.follow.settings import FollowerSettings
+from sitpaa_ros.legs.person import LegState, Person, Point
+from sitpaa_ros.tracking.people import People
 
 _TO_START = 0.09  # s of walking: two rounds, so that a state that flickers starts nothing
 _FIRST_STEP = 0.15  # m covered meanwhile, as one lunge at a shelf looks like the start of a walk
 _TO_STOP = 0.25  # s without walking, before the goal is fixed
 _TO_PARK = 1.5  # s without walking: people slow down that long in a tight corner
 _COOL_DOWN = 0.5  # s after a fault or a halt: stop quickly, resume slowly
-
-
-class Mode(IntEnum):
-    DISABLED = 0
-    HOLDING = 1
-    PARKED = 2
-    FOLLOWING = 3
-    APPROACHING = 4
-
-    @property
-    def may_move(self) -> bool:
-        return self in (Mode.FOLLOWING, Mode.APPROACHING)
-
-
-class Situation(NamedTuple):
-    t: float  # of the newest leg state
-    place: Point = (0.0, 0.0)  # the person's
-    fault: bool = False
-    alert: bool = False  # a fall is suspected
-    halt: bool = False  # the person is seated or lying, or sits down or stands up nearby
-    walking: bool = False
-    crept_away: bool = False
-    arrived: bool = False
+_WHY_PARKED: dict[int, Reason] = {
+    LegState.STOPPED: Reason.PERSON_STOPPED,
+    LegState.WALKING: Reason.CONFIRMING_WALK,
+    LegState.LINGERING: Reason.PERSON_LINGERING,
+    LegState.SIT_STAND: Reason.PERSON_SIT_STAND,
+}
 
 
 class Gate:
+    """Its times are the stamps of the rounds, so that a tick between two changes nothing."""
+
     def __init__(self) -> None:
-        self.mode = Mode.DISABLED
-        self.forget()
-
-    def enable(self) -> None:
-        if self.mode is Mode.DISABLED:
-            self.mode = Mode.PARKED
-
-    def disable(self) -> None:
-        self.mode = Mode.DISABLED
-
-    def forget(self) -> None:
-        """Drop every time that was noted, as the clock has jumped."""
-        self._walk_start: Situation | None = None
-        self._alert = False
+        self._mode = Mode.PARKED
+        self._walk_start: Person | None = None
+        self._creep: CreepWatch | None = None
+        self._veto: Reason | None = None
         self._last_walk = self._last_stop = -math.inf
-        if self.mode.may_move:
-            self.mode = Mode.HOLDING
 
-    def step(self, situation: Situation) -> Mode:
-        t = situation.t
-        if situation.walking and not situation.fault:
-            self._walk_start, self._last_walk = self._walk_start or situation, t
-        else:
-            self._walk_start = None
-        # The radar draws an alert out itself, so its cool-down runs from its start.
-        new_alert, self._alert = situation.alert and not self._alert, situation.alert
-        if situation.fault or new_alert or (situation.halt and self.mode.may_move):
-            self._last_stop = t
-        self.mode = self._next(situation)
-        return self.mode
+    def shut(self, people: People, veto: Reason, settings: FollowerSettings) -> None:
+        # The radar draws a suspicion out itself, so its cool-down runs from its start.
+        drawn_out = veto is self._veto is Reason.FALL_SUSPECTED
+        if self._mode.may_move or (veto.mode is Mode.HOLDING and not drawn_out):
+            self._last_stop = people.wearer.t
+        self._note_walk(people, settings)
+        self._mode, self._veto, self._creep = Mode.PARKED, veto, None
 
-    def _next(self, situation: Situation) -> Mode:
-        t = situation.t
-        if self.mode is Mode.DISABLED:
-            return Mode.DISABLED
-        if situation.fault or situation.alert:
-            return Mode.HOLDING
-        if situation.halt or t - self._last_stop < _COOL_DOWN:
+    def step(
+        self, people: People, robot: Point, settings: FollowerSettings, *, arrived: bool
+    ) -> Reason:
+        self._note_walk(people, settings)
+        self._mode, self._veto = self._next(people, robot, settings, arrived), None
+        if self._mode.may_move:
+            self._creep = None
+            return Reason[self._mode.name]
+        strideless = people.wearer.state == LegState.WALKING and not people.on_foot
+        return Reason.NO_STRIDES if strideless else _WHY_PARKED[people.wearer.state]
+
+    def _note_walk(self, people: People, settings: FollowerSettings) -> None:
+        person = people.wearer
+        walking = (
+            person.state == LegState.WALKING
+            and person.probabilities[LegState.WALKING] >= settings.min_confidence
+        )
+        self._walk_start = (self._walk_start or person) if walking else None
+        if walking and people.on_foot:
+            self._last_walk = person.t
+
+    def _next(self, people: People, robot: Point, settings: FollowerSettings, arrived: bool) -> Mode:
+        t = people.wearer.t
+        if t - self._last_stop < _COOL_DOWN:
             return Mode.PARKED
-        if self._walks(situation):
+        if self._walks(people.wearer):
             return Mode.FOLLOWING
-        if self.mode is Mode.FOLLOWING:
+        if self._mode is Mode.FOLLOWING:
             return Mode.FOLLOWING if t - self._last_walk < _TO_STOP else Mode.APPROACHING
-        if self.mode is Mode.APPROACHING:
-            return (
-                Mode.PARKED
-                if situation.arrived and t - self._last_walk > _TO_PARK
-                else Mode.APPROACHING
-            )
-        return Mode.APPROACHING if situation.crept_away else Mode.PARKED
+        if self._mode is Mode.APPROACHING:
+            return Mode.PARKED if arrived and t - self._last_walk > _TO_PARK else Mode.APPROACHING
+        self._creep = self._creep or CreepWatch(people.wearer)
+        return Mode.APPROACHING if self._creep.crept_away(people, robot, settings) else Mode.PARKED
 
-    def _walks(self, situation: Situation) -> bool:
+    def _walks(self, person: Person) -> bool:
         start = self._walk_start
         return (
             start is not None
-            and situation.t - start.t >= _TO_START
-            and (self.mode.may_move or math.dist(situation.place, start.place) >= _FIRST_STEP)
+            and self._last_walk == person.t
+            and person.t - start.t >= _TO_START
+            and (self._mode.may_move or math.dist(person.position, start.position) >= _FIRST_STEP)
         )

@@ -1,4 +1,4 @@
-"""How fast to drive and turn: the control law, the braking limit and the smoother."""
+"""How fast to drive and turn: the control law and the smoother."""
 
 from __future__ import annotations
 
@@ -11,12 +11,6 @@ _GAP_GAIN = 1.3  # 1/s
 _HEADING_GAIN = 1.6  # 1/s
 _TURN_ON_THE_SPOT = 1.5  # rad of heading error
 _SPEED_TIME = 0.15  # s in which the smoother closes a small difference in speed
-
-
-def safe_speed(room: float, settings: FollowerSettings) -> float:
-    """Return the highest v with v T + v^2 / (2 a) <= room."""
-    coasting = settings.braking * settings.reaction_time
-    return math.sqrt(coasting**2 + 2 * settings.braking * max(room, 0.0)) - coasting
 
 
 def wanted_speed(excess: float, receding: float, settings: FollowerSettings) -> float:

@@ -6,29 +6,42 @@ A restriction changes when its sensor reports, and at no other time, so silence 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
-from sitpaa_ros.follow.crowd import Crowd
 from sitpaa_ros.follow.reasons import Reason
-from sitpaa_ros.follow.sighting import Sighting
 from sitpaa_ros.legs.person import Point
 from sitpaa_ros.posture import Posture
+from sitpaa_ros.tracking.people import People
+from sitpaa_ros.tracking.sighting import FADED, RadarReport, Sighting
 
 FRESH = {"radar": 0.5, "acoustic": 2.0}  # s for which a report describes the present
 _LEFT_THE_SEAT = 0.8  # m
+_SAME_PERSON = 0.7  # m between a spot on the trunk and a track of the legs
+
+
+def is_down(spot: Sighting) -> bool:
+    return spot.fall or spot.posture == Posture.LYING
 
 
 class Postures:
     def __init__(self) -> None:
-        self.crowd = Crowd()
+        self.others: list[Sighting] = []  # whom the radar last saw, beside the wearer
         self.fall_suspected = False
         self._seats: dict[str, tuple[Reason, Point]] = {}  # by the sensor that saw them down
         self._reports: dict[str, tuple[float, Sighting]] = {}
 
-    def add_radar(self, t: float, spots: Sequence[Sighting], person: Point, robot: Point) -> None:
-        self.crowd.see(t, spots, person, robot)
-        self.fall_suspected = any(spot.fall_suspected and not spot.fall for spot in spots)
-        self.add("radar", t, self.crowd.wearer or Sighting(), person)
+    def add_radar(self, report: RadarReport, people: People) -> None:
+        self.fall_suspected = any(spot.fall_suspected and not spot.fall for spot in report.spots)
+        known, place = {spot.id: spot for spot in self.others}, people.wearer.position
+        placed = (one if math.isfinite(sum(one.position)) else known.get(one.id) for one in report.spots)
+        spots = [spot for spot in placed if spot]
+        near = [spot for spot in spots if math.dist(spot.position, place) < _SAME_PERSON]
+        own = min(
+            near, key=lambda spot: math.dist(spot.position, place) + min(spot.unseen, 1), default=None
+        )
+        self.others = [
+            spot for spot in spots if is_down(spot) or (spot is not own and _remains(spot, people))
+        ]
+        self.add("radar", report.t, own or Sighting(), place)
 
     def add(self, source: str, t: float, sighting: Sighting, person: Point) -> None:
         """Take what one sensor says of the wearer, who by UWB is at `person`."""
@@ -58,7 +71,7 @@ class Postures:
             self._seats.pop(source, None)
             del self._reports[source]
         if self.fresh("radar", now) is None:
-            self.crowd, self.fall_suspected = Crowd(), False
+            self.others, self.fall_suspected = [], False
 
     def restriction(self) -> Reason | None:
         return next((reason for reason, _ in self._seats.values()), None)
@@ -75,3 +88,10 @@ class Postures:
         if fused.posture != Posture.SITTING:
             return fused
         return fused._replace(seated_posture=sound.seated_posture, action=sound.action)
+
+
+def _remains(spot: Sighting, people: People) -> bool:
+    """Who has faded from the radar is still there, unless the tracker knows that they are not."""
+    if spot.unseen < FADED or people.bystanders is None:
+        return True
+    return any(math.dist(spot.position, one.position) < _SAME_PERSON for one in people.bystanders)

@@ -1,84 +1,100 @@
-"""One spell of driving: along the person's trail, from when they walk until the robot parks."""
+"""The planner for one spell of driving: along the person's trail, until the robot parks."""
 
 from __future__ import annotations
 
 import math
 from collections import deque
 
-from sitpaa_ros.follow.inputs import Inputs
-from sitpaa_ros.follow.motion import Smoother, safe_speed, steer, wanted_speed
+from sitpaa_ros.follow.hazards import least_distance
+from sitpaa_ros.follow.limiter import Room, safe_speed
+from sitpaa_ros.follow.motion import Smoother, steer, wanted_speed
 from sitpaa_ros.follow.reasons import Reason
-from sitpaa_ros.follow.scan import free_distance, nearest_body
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.trail import Trail
 from sitpaa_ros.geometry import Pose
-from sitpaa_ros.legs.person import LegState, Person
+from sitpaa_ros.legs.person import LegState, Person, Point
+from sitpaa_ros.tracking.people import People
 
 _LOOKAHEAD, _LOOKAHEAD_TIME = 0.35, 0.25  # m, and s at the present speed
 _LOOKAHEAD_PER_METRE, _MOST_DOUBT = 0.25, 0.35  # m for each m beyond the gap, and at most
 _ARRIVAL_DISTANCE, _ARRIVAL_ANGLE = 0.06, 0.15  # m, rad
 _COMING_BACK, _LEAVING = 0.25, 0.1  # m/s towards the robot, and away
-_OBSTACLE_MARGIN = 0.15  # m
-_SCAN_SHORTFALL, _SPOT_SHORTFALL = 0.1, 0.25  # m; both see the near side of the body
-_SOMETHING_BETWEEN = 0.5  # m by which another sensor reads nearer than UWB
 _INTO_CORNERS, _HALF_A_STEP = 0.7, 0.32  # a share, and s
-_SHADOW_MARGIN = 0.35  # m
-_ROUND_AGE = 0.25  # s; ranges older than this are late
+_SLACK = 0.05  # m under the limiter's room, so that noise does not strike it
+_LONGEST_ROUND = 0.25  # s
 _STALL_TIME = 2.0  # s
+_BLIND_SPEED = 0.3  # m/s, which is usual for a vehicle that cannot detect people
+_SIDE_DOUBT = 0.02  # a probability
+_PROBE_TIME, _PROBE_RATE = 0.7, 1.0  # s, rad/s
+
+
+class SideProbe:
+    """Two antennas cannot tell ahead from behind until they turn, so in doubt the robot turns."""
+
+    def __init__(self) -> None:
+        self._left, self._way = _PROBE_TIME, 0.0
+
+    def turn_rate(self, people: People, bearing: float, dt: float) -> float:
+        """Return zero unless it is probing. It tries once for each doubt."""
+        if people.other_side < _SIDE_DOUBT:
+            self._left, self._way = _PROBE_TIME, 0.0
+            return 0.0
+        self._left -= dt
+        self._way = self._way or math.copysign(1.0, bearing)
+        return self._way * _PROBE_RATE * (self._left > 0)
 
 
 class Pursuit:
-    def __init__(self, person: Person, robot: Pose, trail: Trail) -> None:
+    def __init__(self, person: Person, robot: Pose, trail: Trail, probe: SideProbe) -> None:
         self.command = Smoother()
         self.goal = person.position
         self.arrived = False
-        self.hindrance: Reason | None = None
-        self._trail = trail
+        self.hindrance: Reason | None = None  # why it wants no speed
+        self._trail, self._probe = trail, probe
         self._t = person.t - 0.1
-        self._room = self._speed = 0.0  # at the last round
         self._paces: deque[tuple[float, float]] = deque()
         self._progress = person.t, robot
 
-    def step(self, inputs: Inputs, walking: bool, settings: FollowerSettings) -> None:
+    def step(
+        self, people: People, robot: Pose, room: Room, walking: bool, settings: FollowerSettings
+    ) -> None:
         """Advance to the person's time. Only while they are `walking` does the goal move."""
-        person, robot = inputs.person, inputs.robot
-        dt, self._t = min(person.t - self._t, _ROUND_AGE), person.t
+        person, command, place = people.wearer, self.command, robot[:2]
+        dt, self._t = min(person.t - self._t, _LONGEST_ROUND), person.t
         if walking:
             self.goal = person.position
             self._trail.extend(self.goal)
-        command, place = self.command, robot[:2]
-        distance, receding = self._nearest_distance(inputs), _receding(person, robot)
-        excess = min(distance, math.dist(place, self.goal)) - settings.desired_distance
+        gap = max(settings.desired_distance, least_distance(people, settings) + _SLACK)
+        distance = min(math.dist(place, person.position), math.dist(place, self.goal))
+        excess, receding = distance - gap, _receding(person, robot)
 
-        # The farther off the person is, the more a crumb's bearing is in doubt.
-        doubt = min(_LOOKAHEAD_PER_METRE * max(excess, 0.0), _MOST_DOUBT)
-        lookahead = _LOOKAHEAD + _LOOKAHEAD_TIME * command.v + doubt
-        aim = robot.to_child(*self._trail.aim(place, self.goal, lookahead))
+        aim = self._aim(robot, distance - settings.desired_distance)
+        bearing = math.atan2(aim[1], aim[0])
         turn_rate, allowed = steer(aim, command.v, settings)
-        speed = min(
-            wanted_speed(excess, self._pace(person, receding) if walking else 0.0, settings),
-            allowed,
-        )
-        there = not walking and excess < _ARRIVAL_DISTANCE
-        aligned = abs(math.atan2(aim[1], aim[0])) < _ARRIVAL_ANGLE
+        pace = self._pace(person, receding) if walking else 0.0
+        speed = min(wanted_speed(excess, pace, settings), allowed)
+        if person.shadow and people.unwitnessed > _LONGEST_ROUND:
+            speed = min(speed, _BLIND_SPEED)  # the shadow may be somebody in the way
+        there, aligned = not walking and excess < _ARRIVAL_DISTANCE, abs(bearing) < _ARRIVAL_ANGLE
         if there or (aligned and speed == command.v == 0):
             speed, turn_rate = 0.0, 0.0 if aligned else turn_rate
 
-        self._room, self.hindrance = self._room_ahead(inputs, distance, receding, settings)
-        # Planning a little under the braking limit keeps noise from striking it.
-        command.step(min(speed, safe_speed(self._room - 0.05, settings)), turn_rate, dt, settings)
-        command.limit(safe_speed(self._room, settings))
-        self._speed = command.v
-        if speed == 0 and allowed > 0:
-            nearer = math.dist(place, person.position) - distance > _SOMETHING_BETWEEN
-            self.hindrance = self.hindrance or (Reason.OBSTACLE if nearer else Reason.AT_DISTANCE)
+        comes_back = self._comes_back(person, receding)
+        self.hindrance = Reason.AT_DISTANCE if speed == 0 and allowed > 0 else None
+        if probe := self._probe.turn_rate(people, bearing, dt):
+            speed, turn_rate, self.hindrance = 0.0, probe, Reason.FINDING_SIDE
+        command.step(min(speed, safe_speed(room.metres - _SLACK, settings)), turn_rate, dt, settings)
+        if comes_back:
+            command.limit(0.0)
+            self.hindrance = Reason.PERSON_APPROACHING
         stalled = self._stalled(person.t, robot, walking, settings)
         self.arrived = (command.v == 0 and there and abs(command.w) < 0.1 and aligned) or stalled
 
-    def coast(self, age: float, settings: FollowerSettings) -> None:
-        """While ranges are late, assume that the person stopped dead at the last one."""
-        if age > _ROUND_AGE:
-            self.command.limit(safe_speed(self._room - self._speed * age, settings))
+    def _aim(self, robot: Pose, beyond: float) -> Point:
+        """The farther off the person is, the more a crumb's bearing is in doubt."""
+        doubt = min(_LOOKAHEAD_PER_METRE * max(beyond, 0.0), _MOST_DOUBT)
+        lookahead = _LOOKAHEAD + _LOOKAHEAD_TIME * self.command.v + doubt
+        return robot.to_child(*self._trail.aim(robot[:2], self.goal, lookahead))
 
     def _pace(self, person: Person, receding: float) -> float:
         """Return the speed that keeps up. Round a corner, that is more than the person recedes."""
@@ -90,39 +106,10 @@ class Pursuit:
         # The knees surge at each step, and two samples half a step apart cancel that.
         return (self._paces[0][1] + self._paces[-1][1]) / 2
 
-    def _nearest_distance(self, inputs: Inputs) -> float:
-        """A shadow makes UWB read long, so the nearest of all sensors counts."""
-        person, place = inputs.person, inputs.robot[:2]
-        # Part of a shadow that comes on slowly has been taken for walking.
-        distance = math.dist(place, person.position) - _SHADOW_MARGIN * bool(person.shadow)
-        distance -= inputs.blackouts.excess(person.t)
-        if len(inputs.obstacles):
-            seen = nearest_body(inputs.obstacles, place, self._trail.crumbs, person.position)
-            distance = min(distance, seen + _SCAN_SHORTFALL)
-        spot = inputs.postures.crowd.wearer
-        if spot and inputs.postures.fresh("radar", person.t):
-            distance = min(distance, math.dist(place, spot.position) + _SPOT_SHORTFALL)
-        return distance
-
-    def _room_ahead(
-        self, inputs: Inputs, distance: float, receding: float, settings: FollowerSettings
-    ) -> tuple[float, Reason | None]:
-        """Return the distance in which the robot must be able to stop, and what has used it up."""
-        # Noise must not let it nudge forward: this lasts until they stop or leave.
-        came_back = self.hindrance is Reason.PERSON_APPROACHING
-        walking = inputs.person.state == LegState.WALKING
-        by_radar = inputs.postures.crowd.closes_in(inputs.person.t)
-        if by_radar or receding < (_LEAVING if came_back and walking else -_COMING_BACK):
-            return 0.0, Reason.PERSON_APPROACHING
-        room, cause = distance - settings.min_distance, None
-        curvature = self.command.w / max(self.command.v, 0.3)
-        bystanders = inputs.postures.crowd.outlines()
-        for points, reason in (inputs.obstacles, Reason.OBSTACLE), (bystanders, Reason.BYSTANDER):
-            if len(points):
-                free = free_distance(points, inputs.robot, curvature, settings.robot_radius + 0.03)
-                if free - _OBSTACLE_MARGIN < room:
-                    room, cause = free - _OBSTACLE_MARGIN, reason
-        return room, cause if room < 0.06 else None
+    def _comes_back(self, person: Person, receding: float) -> bool:
+        """Noise must not let the robot nudge forward: this lasts until they stop or leave."""
+        goes_on = self.hindrance is Reason.PERSON_APPROACHING and person.state == LegState.WALKING
+        return receding < (_LEAVING if goes_on else -_COMING_BACK)
 
     def _stalled(self, t: float, robot: Pose, walking: bool, settings: FollowerSettings) -> bool:
         """An approach that gets nowhere ends, so that the robot cannot set off long after."""

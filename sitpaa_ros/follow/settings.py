@@ -1,9 +1,11 @@
 """Settings of `follower`."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
 from sitpaa_ros.errors import InputError
+from sitpaa_ros.geometry import Pose
 from sitpaa_ros.settings import Settings, setting
 
 _TIMEOUT = (0.1, 0.5)
@@ -26,6 +28,13 @@ class FollowerSettings(Settings):
     )
     creep_distance: float = setting(
         1.0, "Who gets this far without walking is followed too.", unit="m", limits=(0.7, 50)
+    )
+    max_shadow: float = setting(
+        1.6,
+        "The most that a body in the way adds to a range. While neither scan nor radar sees the "
+        "person, the robot keeps clear of a place this much nearer.",
+        unit="m",
+        limits=(0, 3),
     )
     min_confidence: float = setting(0.5, "Least probability of walking.", limits=(0.5, 1))
 
@@ -60,15 +69,26 @@ class FollowerSettings(Settings):
     scan_yaw: float = setting(0.0, "The scanner's turn to the left.", unit="rad", limits=(-7, 7))
 
     keep_fall_alarm: bool = setting(True, "A fall alarm outlasts a restart, as a file in ROS_HOME.")
+    keep_emergency_stop: bool = setting(True, "So does an emergency stop, until it is released.")
+    stop_topics: tuple[str, ...] = setting(
+        ("emergency_stop",), "Topics of emergency stops. Each is released by itself."
+    )
     enable_stamped_cmd_vel: bool = setting(False, "Send TwistStamped instead of Twist.")
     base_frame: str = setting("base_link", "Frame of stamped commands.")
-    enable_button: int = setting(7, "Joystick button that enables; -1 is none.", limits=_BUTTON)
+    enable_button: int = setting(-1, "Joystick button that enables; -1 is none.", limits=_BUTTON)
     disable_button: int = setting(6, "Joystick button that disables; -1 is none.", limits=_BUTTON)
     takeover_axes: tuple[float, ...] = setting(
         (0.0, 1.0), "Joystick axes whose use is a manual takeover.", limits=(-1, 63)
     )
 
+    @property
+    def scanner(self) -> Pose:
+        return Pose(self.scan_x, self.scan_y, self.scan_yaw)
+
     def check(self) -> None:
+        for topic in self.stop_topics:
+            if not re.fullmatch(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", topic, re.ASCII):
+                raise InputError(f"stop_topics must be names of topics, not {topic!r}")
         ascending = ("robot_radius", "min_distance", "desired_distance", "max_distance")
         for smaller, larger in pairwise(ascending):
             if getattr(self, smaller) >= getattr(self, larger):

@@ -7,12 +7,28 @@ import math
 import numpy as np
 
 from sitpaa_ros.geometry import Array, Pose
-from sitpaa_ros.legs.filter import ERRORS, SHADOW
+from sitpaa_ros.legs.knees import BIASES, ERRORS, SHADOW, STATE_SIZE, Knees
 from sitpaa_ros.legs.person import Point
-from sitpaa_ros.legs.ranges import Ranges
-from sitpaa_ros.legs.tracker import Track
+from sitpaa_ros.legs.ranges import LINKS, Ranges
 
-FEATURES = 39
+_AXES = "along", "across"
+# A model names those that it takes. Users' models rest on them: add, but never change or remove.
+FEATURES = (
+    *(f"{what}_{axis}" for what in ("moved", "stepped") for axis in _AXES),
+    *(
+        f"{what}_{axis}_{span}"
+        for span in ("lately", "slowly")
+        for what in ("moved", "stepped")
+        for axis in _AXES
+    ),
+    *("near_resting_place", "common_error", "leg_error", "variance"),
+    *(f"{what}_{axis}" for what in ("velocity", "stride") for axis in _AXES),
+    *(f"innovation_{what}" for what in ("common", "legs", "antennas", "crossed")),
+    *(f"heard_{link}" for link in LINKS),
+    *("distance", "bearing_cos", "bearing_sin", "sensor_speed", "sensor_turn_rate"),
+    *("jumped", "left_shadowed", "right_shadowed", "interval", "rounds", "newness"),
+)
+UNNAMED_FEATURES = FEATURES[:39]  # what a model takes that names none
 _SHORTEST_STEP = 0.075  # s; faster rounds are gathered, so the network runs at about 10 Hz
 _MEMORY_TIMES = np.array([[0.8], [3.0]])  # s
 _REST_RADIUS, _REST_TIME = 0.35, 2.5  # m, s
@@ -21,40 +37,41 @@ _REST_RADIUS, _REST_TIME = 0.35, 2.5  # m, s
 class FeatureStream:
     """The features of one continuous track."""
 
-    def __init__(self, t: float, track: Track) -> None:
+    def __init__(self, t: float, knees: Knees) -> None:
         self._start = self._t = t
-        self._state = track.filter.state.tolist()
+        self._change = np.zeros(STATE_SIZE)
         self._changes = np.zeros((len(_MEMORY_TIMES), 4))
-        self._rest = _RestingPlace(t, self._state[:2])
-        self._rounds, self._seen, self._surprise = 0, np.zeros(4), np.zeros(4)
+        self._rest = _RestingPlace(t, knees.state[:2].tolist())
+        self._rounds, self._seen, self._innovation = 0, np.zeros(4), np.zeros(4)
         self._jumped = False
 
-    def step(self, ranges: Ranges, track: Track) -> Array | None:
+    def step(self, ranges: Ranges, knees: Knees) -> Array | None:
         """Return the next features, scaled to about one, or None if they are not due."""
         self._rounds += 1
         self._seen += np.isfinite(ranges.metres)
-        self._surprise += track.filter.surprise
-        self._jumped |= track.filter.jumped
+        self._innovation += knees.innovation
+        self._change += knees.change
+        self._jumped |= knees.jumped
         dt = ranges.t - self._t
         if dt < _SHORTEST_STEP:
             return None
 
-        state, before = track.filter.state.tolist(), self._state
+        state, change = knees.state.tolist(), self._change.tolist()
         x, y, vx, vy, stride_x, stride_y = state[:6]
-        distance = max(math.hypot(x - track.sensor.x, y - track.sensor.y), 0.1)
-        sight = Pose(yaw=math.atan2(y - track.sensor.y, x - track.sensor.x))
-        bearing = sight.yaw - track.sensor.yaw
+        distance = max(math.hypot(x - knees.sensor.x, y - knees.sensor.y), 0.1)
+        sight = Pose(yaw=math.atan2(y - knees.sensor.y, x - knees.sensor.x))
+        bearing = sight.yaw - knees.sensor.yaw
         seen = self._seen / self._rounds
-        left_a, left_b, right_a, right_b = (self._surprise / np.maximum(self._seen, 1)).tolist()
-        moved = sight.to_child(x - before[0], y - before[1])
-        stepped = sight.to_child(stride_x - before[4], stride_y - before[5])
+        left_a, left_b, right_a, right_b = (self._innovation / np.maximum(self._seen, 1)).tolist()
+        moved = sight.to_child(change[0], change[1])
+        stepped = sight.to_child(change[4], change[5])
         features = [
             *(2 * length / dt for length in moved),
             *(3 * length / dt for length in stepped),
-            *self._slow_changes(moved, stepped, state, dt),
+            *self._slow_changes(moved, stepped, change, dt),
             self._rest.nearness(ranges.t, state[:2]),
             *(8 * min(max(error, -0.1), 0.1) for error in _common_errors(state)),
-            math.log(0.01 + track.filter.covariance[:2, :2].trace()) + 3,
+            math.log(0.01 + knees.variance) + 3,
             *sight.to_child(2 * vx, 2 * vy),
             *sight.to_child(8 * stride_x, 8 * stride_y),
             5 * (left_a + left_b + right_a + right_b),
@@ -65,32 +82,30 @@ class FeatureStream:
             math.log(distance),
             math.cos(bearing),
             math.sin(bearing),
-            2 * track.speed,
-            2 * track.turn_rate,
+            2 * knees.speed,
+            2 * knees.turn_rate,
             float(self._jumped),
-            float(max(state[ERRORS][:2]) > SHADOW),
-            float(max(state[ERRORS][2:]) > SHADOW),
+            float(max(state[ERRORS : ERRORS + 2]) > SHADOW),
+            float(max(state[ERRORS + 2 : BIASES]) > SHADOW),
             10 * dt,
             math.log(self._rounds),
             math.exp(self._start - ranges.t),
         ]
-        self._t, self._state, self._jumped = ranges.t, state, False
-        self._rounds, self._seen, self._surprise = 0, np.zeros(4), np.zeros(4)
+        self._t, self._change, self._jumped = ranges.t, np.zeros(STATE_SIZE), False
+        self._rounds, self._seen, self._innovation = 0, np.zeros(4), np.zeros(4)
         return np.array(features, dtype=np.float32).clip(-6, 6)
 
-    def _slow_changes(self, moved: Point, stepped: Point, state: list[float], dt: float) -> Array:
+    def _slow_changes(self, moved: Point, stepped: Point, change: list[float], dt: float) -> Array:
         """Sitting moves the knees by centimetres, which the filter partly takes for drift."""
-        both, apart = np.subtract(_common_errors(state), _common_errors(self._state))
-        if self._jumped:
-            both = apart = 0.0
-        change = np.array([moved[0] + both, moved[1] / 2, 2 * (stepped[0] + apart), stepped[1]])
-        self._changes = self._changes * np.exp(-dt / _MEMORY_TIMES) + change
+        both, apart = (0.0, 0.0) if self._jumped else _common_errors(change)
+        news = np.array([moved[0] + both, moved[1] / 2, 2 * (stepped[0] + apart), stepped[1]])
+        self._changes = self._changes * np.exp(-dt / _MEMORY_TIMES) + news
         return np.arcsinh(15 * self._changes).ravel()
 
 
 def _common_errors(state: list[float]) -> tuple[float, float]:
     """Return the error that both legs share, and half of that by which they differ."""
-    left_a, left_b, right_a, right_b = state[ERRORS]
+    left_a, left_b, right_a, right_b = state[ERRORS:BIASES]
     return (left_a + left_b + right_a + right_b) / 4, (left_a + left_b - right_a - right_b) / 4
 
 

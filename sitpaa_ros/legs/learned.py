@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from sitpaa_ros.geometry import Array
-from sitpaa_ros.legs.features import FeatureStream
+from sitpaa_ros.legs.features import FEATURES, FeatureStream
+from sitpaa_ros.legs.knees import Knees
 from sitpaa_ros.legs.person import LegState, Verdict
 from sitpaa_ros.legs.ranges import Ranges
-from sitpaa_ros.legs.tracker import Track
 
 MEMORY_SHAPE = (2, 1, 128)  # layers, batch, units
 WALKING_PROBABILITY = 0.5  # calling a shuffle a walk moves the robot, so the best guess won't do
@@ -23,18 +23,19 @@ _WARM_UP = 0.35  # s
 class LearnedClassifier:
     """`network` maps features and memory to the four known states' probabilities and memory."""
 
-    def __init__(self, network: Callable[[Array, Array], Sequence[Array]]) -> None:
-        self._network = network
+    def __init__(self, network: Callable[[Array, Array], Sequence[Array]], takes: Sequence[str]) -> None:
+        """`takes` names the features that the network was trained on, in their order."""
+        self._network, self._columns = network, np.array([FEATURES.index(name) for name in takes])
         self._memory = np.zeros(MEMORY_SHAPE, dtype=np.float32)
         self._features: FeatureStream | None = None
         self._ready_at = 0.0
         self._verdict = Verdict()
 
-    def step(self, ranges: Ranges, track: Track) -> Verdict:
+    def step(self, ranges: Ranges, knees: Knees) -> Verdict:
         if self._features is None:
-            self._features, self._ready_at = FeatureStream(ranges.t, track), ranges.t + _WARM_UP
-        elif (features := self._features.step(ranges, track)) is not None:
-            probabilities, self._memory = self._network(features[None, None], self._memory)
+            self._features, self._ready_at = FeatureStream(ranges.t, knees), ranges.t + _WARM_UP
+        elif (features := self._features.step(ranges, knees)) is not None:
+            probabilities, self._memory = self._network(features[None, None, self._columns], self._memory)
             if ranges.t >= self._ready_at:
                 weighted = _ODDS * probabilities.ravel()
                 self._verdict = decide((0.0, *(weighted / weighted.sum()).tolist()))

@@ -10,9 +10,9 @@ from itertools import combinations
 import numpy as np
 
 from sitpaa_ros.geometry import Array
+from sitpaa_ros.legs.knees import Knees
 from sitpaa_ros.legs.person import LegState, Verdict
 from sitpaa_ros.legs.ranges import Ranges
-from sitpaa_ros.legs.tracker import Track
 
 PERIOD = 0.2  # s
 _GRADIENT_POINTS = 5
@@ -109,7 +109,7 @@ class PaperClassifier:
         self._votes: deque[int] = deque(maxlen=votes)
         self._verdict = Verdict()
 
-    def step(self, ranges: Ranges, track: Track) -> Verdict:
+    def step(self, ranges: Ranges, knees: Knees) -> Verdict:
         sample = self._sampler.step(ranges)
         if sample is None or math.isnan(sum(sample)):
             return self._verdict

@@ -8,16 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from sitpaa_ros.follow.scan import Scan
-from sitpaa_ros.follow.sighting import Sighting
-from sitpaa_ros.geometry import Pose
-from sitpaa_ros.legs.person import Person
+from sitpaa_ros.geometry import Odometry
+from sitpaa_ros.legs.person import Person, Point
 from sitpaa_ros.legs.ranges import LINKS, Ranges
 from sitpaa_ros.messages import Message, planar_pose, seconds
+from sitpaa_ros.tracking.people import Bystander, Fault, Finding, People
+from sitpaa_ros.tracking.scan import Scan
+from sitpaa_ros.tracking.sighting import RadarReport, Sighting
 
 
-def odometry_of(message: Message) -> tuple[float, Pose, str]:
-    return seconds(message.header.stamp), planar_pose(message.pose.pose), message.header.frame_id
+def odometry_of(message: Message) -> Odometry:
+    header, twist = message.header, message.twist.twist
+    moving = math.hypot(twist.linear.x, twist.linear.y) > 0.01 or abs(twist.angular.z) > 0.02
+    return Odometry(seconds(header.stamp), planar_pose(message.pose.pose), header.frame_id, moving)
 
 
 def ranges_of(message: Message) -> Ranges:
@@ -32,13 +35,28 @@ def person_of(message: Message) -> Person:
         seconds(message.header.stamp),
         message.state,
         tuple(message.probabilities.tolist()),
-        (message.position.x, message.position.y),
-        (message.velocity.x, message.velocity.y),
+        *_motion(message),
         (xx, xy, yy),
         age=message.age,
         shadow=message.shadow,
         reason=message.reason,
     )
+
+
+def people_of(message: Message) -> People:
+    return People(
+        person_of(message.wearer),
+        message.wearer.header.frame_id,
+        message.unwitnessed,
+        message.on_foot,
+        message.other_side,
+        [Bystander(one.id, *_motion(one), one.unseen, one.has_moved) for one in message.bystanders],
+        Finding(Fault(message.fault), message.detail) if message.fault else None,
+    )
+
+
+def _motion(message: Message) -> tuple[Point, Point]:
+    return (message.position.x, message.position.y), (message.velocity.x, message.velocity.y)
 
 
 def scan_of(message: Message) -> Scan:
@@ -51,9 +69,20 @@ def sighting_of(message: Message) -> Sighting:
     return Sighting(**fields)._replace(position=(message.position.x, message.position.y))
 
 
-def is_driving(odometry: Message) -> bool:
-    twist = odometry.twist.twist
-    return bool(math.hypot(twist.linear.x, twist.linear.y) > 0.01 or abs(twist.angular.z) > 0.02)
+class RadarFrames:
+    """Gathers the messages of `radar/posture`, of which a frame has one for each person."""
+
+    def __init__(self) -> None:
+        self._spots: list[Sighting] = []
+
+    def add(self, message: Message) -> RadarReport | None:
+        # If the last message of a frame was lost, the next frame takes its place.
+        spots = [*(spot for spot in self._spots if spot.id != message.id), sighting_of(message)]
+        self._spots = spots if message.more else []
+        if message.more:
+            return None
+        header = message.header
+        return RadarReport(seconds(header.stamp), spots, header.frame_id, message.reason)
 
 
 def ranges_fields(ranges: Ranges) -> dict[str, Any]:

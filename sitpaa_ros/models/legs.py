@@ -1,9 +1,12 @@
-"""Putting the UWB chain together with the classifier that the settings choose."""
+"""Loading the leg classifier that the settings choose."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
-from sitpaa_ros.legs.estimator import LegEstimator
+from sitpaa_ros.errors import InputError
+from sitpaa_ros.legs.features import FEATURES, UNNAMED_FEATURES
+from sitpaa_ros.legs.knees import Classifier
 from sitpaa_ros.legs.learned import LearnedClassifier
 from sitpaa_ros.legs.paper import PaperClassifier, PaperParameters
 from sitpaa_ros.legs.settings import LegSettings
@@ -12,14 +15,16 @@ from sitpaa_ros.models.network import SHIPPED, Network
 KIND = "legs"
 
 
-def leg_estimator(settings: LegSettings) -> LegEstimator:
+def leg_classifier(settings: LegSettings) -> Callable[[], Classifier]:
+    """Return what makes a classifier for each new track."""
     if settings.method == "paper":
-        return LegEstimator(
-            settings, partial(PaperClassifier, PaperParameters(), settings.paper_votes)
-        )
+        return partial(PaperClassifier, PaperParameters(), settings.paper_votes)
     path = Path(settings.legs_model or SHIPPED / "legs.onnx").expanduser()
     network = _network(path, path.stat().st_mtime_ns)
-    return LegEstimator(settings, partial(LearnedClassifier, network))
+    takes = network.metadata.get("features", UNNAMED_FEATURES)
+    if unknown := [name for name in takes if name not in FEATURES]:
+        raise InputError(f"{path}: takes the feature {unknown[0]!r}; upgrade sitpaa_ros to run it")
+    return partial(LearnedClassifier, network, takes)
 
 
 @cache

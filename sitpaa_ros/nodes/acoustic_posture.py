@@ -21,7 +21,7 @@ from sitpaa_ros.devices.sound.card import SoundCard
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.messages import seconds
-from sitpaa_ros.messages.following import is_driving
+from sitpaa_ros.messages.following import odometry_of
 from sitpaa_ros.models.acoustic import load_method
 from sitpaa_ros.msg import PostureState, Sound
 from sitpaa_ros.nodes.base import Health, SitpaaNode
@@ -85,7 +85,7 @@ class AcousticPostureNode(SitpaaNode[AcousticSettings]):
         return AcousticChain(self._method, self.settings.seated_confidence, rate)
 
     def _on_odometry(self, message: Odometry) -> None:
-        if is_driving(message):
+        if odometry_of(message).moving:
             self._driven_at = self.now()
 
     def _read_card(self) -> None:

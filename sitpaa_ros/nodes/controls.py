@@ -1,10 +1,11 @@
-"""How people command the follower: the service, a joystick, an emergency stop, driving by hand."""
+"""How people command the follower: the service, a joystick, emergency stops, driving by hand."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from geometry_msgs.msg import Twist
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import Joy
 from std_msgs.msg import Bool
@@ -14,30 +15,31 @@ from sitpaa_ros.follow.follower import Follower
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.nodes.base import SitpaaNode
 from sitpaa_ros.nodes.qos import subscribe_to_latch
-from sitpaa_ros.nodes.velocity import subscribe_to_velocity
+from sitpaa_ros.nodes.velocity import subscribe_to_twist, wrong_type
 
 _DEAD_ZONE = 0.2
+_LOOK_ROUND = 0.25  # s between looks at who publishes on cmd_vel_manual
 
 
 class Controls:
-    """Calls `act` after each request, so that the robot need not wait for a tick to stop."""
-
-    def __init__(self, node: SitpaaNode[Any], follower: Follower, act: Callable[[], None]) -> None:
-        self._node, self._follower, self._act = node, follower, act
+    def __init__(self, node: SitpaaNode[Any], follower: Follower) -> None:
+        self._node, self._follower = node, follower
         self._enable_held = True  # a button that is already down at the start is no request
         node.create_service(SetBool, "follower/enable", self._on_enable)
         node.create_subscription(Joy, "joy", self._on_joy, qos_profile_sensor_data)
         stamped = follower.settings.enable_stamped_cmd_vel
-        subscribe_to_velocity(node, "cmd_vel_manual", stamped, self._on_manual)
-        subscribe_to_latch(node, Bool, "emergency_stop", self._on_emergency_stop)
+        self._manual = subscribe_to_twist(node, "cmd_vel_manual", stamped, self._on_manual)
+        node.every(_LOOK_ROUND, self._check_manual)
+        for topic in follower.settings.stop_topics:
+            subscribe_to_latch(node, Bool, topic, partial(self._on_stop, topic))
 
     def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
-        refusal = self._enable() if request.data else None
+        refusal = self._follower.enable(self._node.now()) if request.data else None
         if not request.data:
             self._disable(Reason.DISABLED)
         response.success = refusal is None
         done = "enabled" if request.data else "disabled"
-        response.message = f"{refusal.code}: {refusal.value}" if refusal else done
+        response.message = f"{refusal.reason.code}: {refusal.explanation}" if refusal else done
         return response
 
     def _on_joy(self, joy: Joy) -> None:
@@ -50,21 +52,20 @@ class Controls:
         elif moved & set(settings.takeover_axes):
             self._disable(Reason.MANUAL_TAKEOVER)
         elif self._enable_held and not held:
-            self._enable()
+            self._follower.enable(self._node.now())
 
-    def _on_manual(self, v: float, w: float) -> None:
-        if v or w:
+    def _on_manual(self, twist: Twist) -> None:
+        if any(part.x or part.y or part.z for part in (twist.linear, twist.angular)):
             self._disable(Reason.MANUAL_TAKEOVER)
 
-    def _on_emergency_stop(self, pressed: Bool) -> None:
-        self._follower.set_emergency_stop(pressed.data)
-        self._act()
+    def _check_manual(self) -> None:
+        """DDS delivers nothing from a publisher of the other type, and a node can take only one."""
+        publishers = self._node.get_publishers_info_by_topic(self._manual.topic_name)
+        stamped = self._follower.settings.enable_stamped_cmd_vel
+        self._follower.manual_mismatch = wrong_type(publishers, stamped) or ""
 
-    def _enable(self) -> Reason | None:
-        refusal = self._follower.enable(self._node.now())
-        self._act()
-        return refusal
+    def _on_stop(self, topic: str, pressed: Bool) -> None:
+        self._follower.hear_stop(self._node.now(), topic, pressed.data)
 
     def _disable(self, reason: Reason) -> None:
-        self._follower.disable(reason)
-        self._act()
+        self._follower.disable(self._node.now(), reason)

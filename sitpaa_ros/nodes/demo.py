@@ -12,7 +12,7 @@ from pathlib import Path
 from rclpy.qos import qos_profile_sensor_data
 
 from sitpaa_ros.errors import InputError
-from sitpaa_ros.follow.gate import Mode
+from sitpaa_ros.follow.reasons import Mode
 from sitpaa_ros.legs.person import LegState as State
 from sitpaa_ros.msg import FollowerStatus, LegState, PostureState
 from sitpaa_ros.nodes.run import create_node, graph

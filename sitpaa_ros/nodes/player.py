@@ -36,6 +36,7 @@ class PlayerNode(SitpaaNode[PlayerSettings]):
         topics = self._bag.topics & INPUTS.keys()
         # Points go to radar_bridge only where the bag lacks the spots that it made of them.
         names = {} if "radar/spots" in topics else {"radar/points": "radar/driver_points"}
+        names["follower/emergency_stop"] = "player/emergency_stop"  # the follower has its own
         self._topics = {
             topic: self.create_publisher(message_class(INPUTS[topic]), names.get(topic, topic), 50)
             for topic in topics

@@ -13,8 +13,8 @@ from sensor_msgs.msg import PointCloud2
 
 from sitpaa_ros.devices.radar.board import Board
 from sitpaa_ros.errors import InputError
-from sitpaa_ros.geometry import ODOMETRY_AGE, ORIGIN, PoseHistory
-from sitpaa_ros.messages import planar_pose, seconds
+from sitpaa_ros.messages import seconds
+from sitpaa_ros.messages.following import odometry_of
 from sitpaa_ros.messages.radar import cloud_points, scene_of
 from sitpaa_ros.msg import PointCloudSpotArray
 from sitpaa_ros.nodes.base import Health, SitpaaNode
@@ -22,9 +22,8 @@ from sitpaa_ros.nodes.convert import header
 from sitpaa_ros.nodes.radar_messages import cloud_message, scene_message
 from sitpaa_ros.radar.frame import Frame
 from sitpaa_ros.radar.settings import RadarBridgeSettings
-from sitpaa_ros.radar.spot import RESTART_GAP
-from sitpaa_ros.radar.tracker import SpotTracker, warm_up
-from sitpaa_ros.radar.veto import GhostVeto
+from sitpaa_ros.radar.tracker import warm_up
+from sitpaa_ros.radar.bridge import Bridge
 
 _CLOUD_AGE = 1.0  # s
 _BACKLOG = 50  # frames
@@ -34,7 +33,7 @@ class RadarBridgeNode(SitpaaNode[RadarBridgeSettings]):
     def __init__(self, **options: Any) -> None:
         super().__init__("radar_bridge", RadarBridgeSettings(), **options)
         warm_up()
-        self._tracker = SpotTracker(self.settings)
+        self._bridge = Bridge(self.settings)
         self._faults: dict[str, str | None] = {}
         self.on_time_jump()
 
@@ -58,9 +57,8 @@ class RadarBridgeNode(SitpaaNode[RadarBridgeSettings]):
             )
 
     def on_time_jump(self) -> None:
-        self._tracker.reset()
-        self._odometry, self._veto = PoseHistory(), GhostVeto()
-        self._t = self._heard = -math.inf
+        self._bridge.reset()
+        self._heard = -math.inf
 
     def stop(self) -> None:
         if self._board:
@@ -96,23 +94,20 @@ class RadarBridgeNode(SitpaaNode[RadarBridgeSettings]):
         self._take(seconds(cloud.header.stamp) or self._heard, frame)
 
     def _take(self, t: float, frame: Frame) -> None:
-        if not 0 < self._t - t < RESTART_GAP:  # a stamp that jitters back must not end an alarm
-            self._t = max(t, 0.0)
-        pose = self._odometry.at(self._t, ODOMETRY_AGE) if self.settings.on_robot else ORIGIN
-        scene = self._veto.filtered(self._tracker.step(self._t, frame, pose))
+        scene = self._bridge.step(max(t, 0.0), frame)
         self._faults["spots"] = scene.fault or None
         self._spots.publish(scene_message(scene, self.settings.fixed_frame))
         self._points.publish(
-            cloud_message(header(self._t, self.settings.radar_frame), frame.points)
+            cloud_message(header(scene.t, self.settings.radar_frame), frame.points)
         )
 
     def _on_odometry(self, message: Odometry) -> None:
         if self._is_in_fixed_frame("odometry", message.header.frame_id):
-            self._odometry.add(seconds(message.header.stamp), planar_pose(message.pose.pose))
+            self._bridge.add_odometry(odometry_of(message))
 
     def _on_witness(self, message: PointCloudSpotArray) -> None:
         if self._is_in_fixed_frame("witness", message.header.frame_id):
-            self._veto.hear(scene_of(message))
+            self._bridge.veto.hear(scene_of(message))
 
     def _is_in_fixed_frame(self, part: str, frame: str) -> bool:
         fixed = self.settings.fixed_frame

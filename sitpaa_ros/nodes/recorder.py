@@ -15,7 +15,8 @@ from sitpaa_ros.recordings.bag_series import BagSeries
 from sitpaa_ros.recordings.bag_settings import RecorderSettings
 from sitpaa_ros.recordings.bag_topics import TOPICS
 
-_LATCHES = "emergency_stop", "fall_alarm"  # they may have been set before a bag began
+# They may have been set before a bag began.
+_LATCHES = "emergency_stop", "follower/emergency_stop", "fall_alarm"
 
 
 class RecorderNode(SitpaaNode[RecorderSettings]):

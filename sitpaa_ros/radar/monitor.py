@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sitpaa_ros.posture import Posture
 from sitpaa_ros.radar.falls import OFF_THE_FLOOR, Recovery
 from sitpaa_ros.radar.judge import POSTURES, Judge, Verdict
-from sitpaa_ros.radar.spot import RESTART_GAP, Scene, Spot
+from sitpaa_ros.radar.spot import RESTART_GAP, Scene, Spot, steadied
 from sitpaa_ros.radar.track import BODY_LENGTH, NO_SPOT_POINTS
 
 _MOST_FADED = 16
@@ -48,9 +48,10 @@ class PostureMonitor:
         self._t = -math.inf
 
     def reset(self) -> None:
-        self._watches, self._faded = {}, []
+        self._watches, self._faded, self._t = {}, [], -math.inf
 
     def step(self, scene: Scene) -> list[Person]:
+        scene = scene._replace(t=steadied(scene.t, self._t))
         if not 0 <= scene.t - self._t <= RESTART_GAP:
             self.reset()
         self._t = scene.t

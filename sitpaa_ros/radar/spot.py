@@ -7,7 +7,13 @@ from sitpaa_ros.radar.ellipsoid import Ellipsoid
 
 RESTART_GAP = 5.0  # s without a frame, after which nothing that was known still holds
 NO_ODOMETRY, NOT_FINITE = "no odometry for this frame", "a spot is not made of finite numbers"
-BLIND = NO_ODOMETRY, NOT_FINITE  # the faults of a scene that says nothing of who is there
+FROZEN = "the radar repeats one frame"
+BLIND = NO_ODOMETRY, NOT_FINITE, FROZEN  # the faults of a scene that says nothing of who is there
+
+
+def steadied(t: float, last: float) -> float:
+    """Return a frame's time. A stamp that jitters back must not pass for a restart."""
+    return last if 0 < last - t < RESTART_GAP else t
 
 
 class Spot(NamedTuple):

@@ -13,7 +13,7 @@ from sitpaa_ros.radar.frame import Frame
 from sitpaa_ros.radar.mount import Mount
 from sitpaa_ros.radar.points import LOW, placed_points, share_out
 from sitpaa_ros.radar.settings import RadarBridgeSettings
-from sitpaa_ros.radar.spot import NO_ODOMETRY, RESTART_GAP, Scene
+from sitpaa_ros.radar.spot import FROZEN, NO_ODOMETRY, RESTART_GAP, Scene, steadied
 from sitpaa_ros.radar.track import BODY_LENGTH, Track
 
 MOST_TRACKS = 24
@@ -24,6 +24,7 @@ _SAME_BODY = 0.5  # m
 _FIRMWARE_REACH = 1.0  # m
 _ECHO_STRENGTH = 0.45  # of the person that it echoes, at most
 _ECHO_DOPPLER = 0.35  # m/s by which its speed differs from that person's, at most
+_LONGEST_REPEAT = 0.45  # s; noise makes no two clouds alike
 _VELOCITY_TIME = 0.1  # s over which the radar's own velocity is taken
 
 
@@ -40,6 +41,7 @@ class SpotTracker:
         self._ids = itertools.count()
         self._tracks: list[Track] = []
         self._viewpoints: deque[tuple[float, Pose]] = deque(maxlen=16)
+        self._cloud, self._cloud_since = b"", math.inf
 
     def reset(self) -> None:
         self._tracks = []
@@ -47,8 +49,11 @@ class SpotTracker:
 
     def step(self, t: float, frame: Frame, pose: Pose | None = ORIGIN) -> Scene:
         """Take a frame and the base's pose at that time, which is None if odometry has stopped."""
+        t = steadied(t, self._viewpoints[-1][0]) if self._viewpoints else t
         if pose is None:
             return Scene(t, [], ORIGIN, fault=NO_ODOMETRY)
+        if self._is_frozen(t, frame):
+            return Scene(t, [], ORIGIN, fault=FROZEN)
         if self._viewpoints and not 0 <= t - self._viewpoints[-1][0] <= RESTART_GAP:
             self.reset()
         viewpoint = pose.compose(self._mount.place)
@@ -67,6 +72,13 @@ class SpotTracker:
 
         spots = [track.spot() for track in self._tracks if track.id is not None]
         return Scene(t, spots, viewpoint, self._mount.height, self._fault)
+
+    def _is_frozen(self, t: float, frame: Frame) -> bool:
+        """On a robot, one cloud sent again and again would drive along with it as people."""
+        cloud = frame.points.tobytes() if self._settings.on_robot else b""
+        if cloud != self._cloud or not cloud:
+            self._cloud, self._cloud_since = cloud, t
+        return t - self._cloud_since > _LONGEST_REPEAT
 
     def _own_velocity(self, t: float, viewpoint: Pose, yaw: float) -> tuple[float, float]:
         """Return the radar's velocity along the base's axes."""

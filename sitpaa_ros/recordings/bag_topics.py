@@ -16,10 +16,12 @@ INPUTS = {
     "radar/spots": "sitpaa_ros/msg/PointCloudSpotArray",
     "acoustic/sound": "sitpaa_ros/msg/Sound",
     "emergency_stop": "std_msgs/msg/Bool",
+    "follower/emergency_stop": "std_msgs/msg/Bool",  # any of `stop_topics`, or one from before
 }
 TOPICS = INPUTS | {
     "joy": "sensor_msgs/msg/Joy",
     "legs/state": "sitpaa_ros/msg/LegState",
+    "people": "sitpaa_ros/msg/People",
     "radar/posture": "sitpaa_ros/msg/PostureState",
     "acoustic/posture": "sitpaa_ros/msg/PostureState",
     "follower/status": "sitpaa_ros/msg/FollowerStatus",

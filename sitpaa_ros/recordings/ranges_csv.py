@@ -22,7 +22,7 @@ _ODOMETRY = ("x", "y", "yaw")
 
 class Row(NamedTuple):
     ranges: Ranges
-    robot: Pose | None  # None where the odometry's cells are empty
+    robot: Pose | None  # None where the odometry's cells are empty; ORIGIN itself without them
     state: LegState = LegState.UNKNOWN
 
 

@@ -4,28 +4,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitpaa_ros.config import Config
 from sitpaa_ros.errors import InputError
-from sitpaa_ros.follow.sighting import Sighting
-from sitpaa_ros.geometry import ODOMETRY_AGE, ORIGIN
+from sitpaa_ros.follow.reasons import Mode
+from sitpaa_ros.geometry import ORIGIN, Odometry
 from sitpaa_ros.messages import Message, seconds
-from sitpaa_ros.messages.following import is_driving, odometry_of, ranges_of, scan_of
+from sitpaa_ros.messages.following import odometry_of, ranges_of, scan_of
 from sitpaa_ros.messages.radar import cloud_points, scene_of
 from sitpaa_ros.radar.frame import Frame
-from sitpaa_ros.radar.spot import BLIND, Scene
+from sitpaa_ros.radar.spot import Scene
 from sitpaa_ros.recordings.bag import open_bag
 from sitpaa_ros.recordings.bag_topics import INPUTS
 from sitpaa_ros.replay import radar, sound
 from sitpaa_ros.replay.following import Following
 from sitpaa_ros.replay.records import Options, Record
+from sitpaa_ros.tracking.sighting import Sighting
 
 if TYPE_CHECKING:
     from sitpaa_ros.acoustic.chain import AcousticChain
-    from sitpaa_ros.radar.chain import RadarChain
 
 _ANOTHER_CLOCK = 3.0  # s between a stamp and its arrival
 _DISCOVERY_TIME = 3.0  # s in which a recorder hears what was latched before it began
@@ -33,14 +32,14 @@ _DISCOVERY_TIME = 3.0  # s in which a recorder hears what was latched before it 
 
 def replay(path: Path, options: Options) -> Iterator[Record]:
     with open_bag(path, options.note) as bag:
-        topics = bag.topics & {*INPUTS, "fall_alarm"}
+        topics = bag.topics & {*INPUTS, "fall_alarm", "follower/status"}
         if "radar/spots" in topics:
             topics -= {"radar/points"}  # the spots also rest on the firmware's tracks
         elif "radar/points" in topics and not options.config.radar_bridge.height:
             options.note("no radar mount is set, so postures are unknown; pass --config")
         if "odom" not in topics:
             options.note("the bag has no odometry, so the sensors are taken to stand still")
-        robot, damaged, whole = _Robot(options.config, moves="odom" in topics), 0, 0
+        robot, damaged, whole = _Robot(options.config, topics), 0, 0
         for topic, arrival, message in bag.messages(topics):
             try:
                 yield from robot.take(topic, arrival, message) if message else ()
@@ -54,23 +53,31 @@ def replay(path: Path, options: Options) -> Iterator[Record]:
 
 
 class _Robot:
-    def __init__(self, config: Config, *, moves: bool) -> None:
-        self._config, self._moves = config, moves
-        self._following = Following(config)
-        self._follower = self._following.follower
+    def __init__(self, config: Config, topics: set[str]) -> None:
+        self._config, self._moves = config, "odom" in topics
+        has_radar = bool(topics & {"radar/spots", "radar/points"})
+        self._following = Following(config, has_odometry=self._moves, has_radar=has_radar)
+        self._stack = self._following.stack
+        self._follower = self._stack.follower
         self._sound_records = sound.SoundRecords()
         self._acoustic: AcousticChain | None = None
         self._now = self._driven_at = -math.inf
-        self._first_arrival, self._running_time = math.inf, 0.0
+        self._first_arrival: float | None = None
+        self._is_early = True
         self._own_clock: bool | None = None
+        self._alarm_was_on = self._was_disabled = self._awaits_release = False
 
     def take(self, topic: str, arrival: float, message: Message) -> Iterable[Record]:
-        self._first_arrival = min(self._first_arrival, arrival)
-        self._running_time = arrival - self._first_arrival
-        if hasattr(message, "header"):
+        if self._first_arrival is None:
+            self._first_arrival = arrival
+        self._is_early = arrival - self._first_arrival < _DISCOVERY_TIME
+        if hasattr(message, "header") and topic in INPUTS:
             self._advance_clock(arrival, seconds(message.header.stamp))
-        handle = getattr(self, f"_on_{topic.replace('/', '_')}")
-        return handle(message) or ()
+        if self._awaits_release and not self._follower.stops.pressed(self._now):
+            self._awaits_release = False
+            self._follower.assume_enabled()
+        ticks, handle = self._following.changes(), getattr(self, f"_on_{topic.replace('/', '_')}")
+        return [*ticks, *(handle(message) or ()), *self._following.changes()]
 
     def _advance_clock(self, arrival: float, stamp: float) -> None:
         """A simulation that was recorded on the wall clock has only its stamps to go by."""
@@ -78,32 +85,40 @@ class _Robot:
             self._own_clock = abs(arrival - stamp) > _ANOTHER_CLOCK
         slightly_older = 0 < self._now - stamp < _ANOTHER_CLOCK
         self._now = (self._now if slightly_older else stamp) if self._own_clock else arrival
-        self._following.start_afresh_after_gap(self._now)
+        self._stack.advance(self._now)
+        if not self._moves:
+            self._stack.add_odometry(Odometry(self._now, ORIGIN))
 
     def _on_odom(self, message: Message) -> None:
-        self._following.add_odometry(self._now, *odometry_of(message))
-        self._driven_at = self._now if is_driving(message) else self._driven_at
+        self._stack.add_odometry(odometry := odometry_of(message))
+        self._driven_at = self._now if odometry.moving else self._driven_at
 
-    def _on_legs_distances(self, message: Message) -> Iterator[Record]:
-        ranges = ranges_of(message)
-        if not self._moves:
-            self._following.add_odometry(self._now, ranges.t, ORIGIN)
-        return self._following.add_ranges(self._now, ranges)
+    def _on_legs_distances(self, message: Message) -> list[Record]:
+        return self._following.add_ranges(ranges_of(message), message.header.frame_id)
 
     def _on_scan(self, message: Message) -> None:
-        self._follower.add_scan(self._now, scan_of(message))
+        self._stack.add_scan(scan_of(message))
 
-    def _on_emergency_stop(self, message: Message) -> None:
-        self._follower.set_emergency_stop(message.data)
-        self._follower.assume_enabled()
+    def _on_emergency_stop(self, message: Message, topic: str = "emergency_stop") -> None:
+        self._follower.hear_stop(self._now, topic, message.data)
+        self._awaits_release |= message.data
+
+    def _on_follower_emergency_stop(self, message: Message) -> None:
+        self._on_emergency_stop(message, "follower/emergency_stop")
+
+    def _on_follower_status(self, message: Message) -> None:
+        """Whoever enabled the robot again would have enabled this follower too."""
+        if self._was_disabled and message.mode != Mode.DISABLED:
+            self._follower.assume_enabled()
+        self._was_disabled = message.mode == Mode.DISABLED
 
     def _on_fall_alarm(self, message: Message) -> None:
-        if not message.data:
+        if self._alarm_was_on and not message.data:
             self._follower.alarm.acknowledge()
             self._follower.assume_enabled()
-        elif self._running_time < _DISCOVERY_TIME:  # a later fall is for this replay to find
+        elif message.data and self._is_early:  # a later fall is for this replay to find
             self._follower.alarm.raised = True
-            self._follower.disable()
+        self._alarm_was_on = message.data
 
     def _on_radar_spots(self, message: Message) -> Iterator[Record]:
         scene = scene_of(message)
@@ -112,18 +127,13 @@ class _Robot:
         )
 
     def _on_radar_points(self, message: Message) -> Iterator[Record]:
-        t, frame = seconds(message.header.stamp), Frame(cloud_points(message))
-        bridge, odometry = self._config.radar_bridge, self._following.odometry
-        pose = odometry.at(t, ODOMETRY_AGE) if bridge.on_robot and self._moves else ORIGIN
-        scene = self._radar.tracker.step(t, frame, pose)
-        return self._seen(scene, len(frame.points), bridge.fixed_frame)
+        assert self._stack.radar
+        frame = Frame(cloud_points(message))
+        scene = self._stack.radar.bridge.step(seconds(message.header.stamp), frame)
+        return self._seen(scene, len(frame.points), self._config.radar_bridge.fixed_frame)
 
     def _seen(self, scene: Scene, points: int, frame: str) -> Iterator[Record]:
-        people = self._radar.monitor.step(scene)
-        spots, blind = list(map(Sighting.of, people)), scene.fault in BLIND
-        self._follower.add_radar(self._now, scene.t, spots, frame, blind=blind)
-        self._follower.step(self._now)
-        return radar.records(scene.t, points, people)
+        return radar.records(scene.t, points, self._stack.add_scene(scene, frame))
 
     def _on_acoustic_sound(self, message: Message) -> Iterator[Record]:
         from sitpaa_ros.acoustic.chain import SETTLING_TIME
@@ -139,9 +149,3 @@ class _Robot:
             if isinstance(result, Decision):
                 self._follower.add_acoustic(self._now, result.t, Sighting(posture=result.posture))
         return self._sound_records(results)
-
-    @cached_property
-    def _radar(self) -> RadarChain:
-        from sitpaa_ros.models.radar import load_chain
-
-        return load_chain(self._config.radar_bridge, self._config.radar_posture)

@@ -1,62 +1,55 @@
-"""What `leg_state` and `follower` do with each input, as records."""
+"""What the stack makes of each input, as records."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 
 from sitpaa_ros.config import Config
-from sitpaa_ros.follow.follower import Follower
-from sitpaa_ros.geometry import ODOMETRY_AGE, ORIGIN, Pose, PoseHistory
-from sitpaa_ros.legs.estimator import FRESH_START_GAP
+from sitpaa_ros.follow.follower import Command
 from sitpaa_ros.legs.person import STATE_NAMES
 from sitpaa_ros.legs.ranges import LINKS, Ranges
-from sitpaa_ros.models.legs import leg_estimator
+from sitpaa_ros.models.stack import load_stack
 from sitpaa_ros.replay.records import Record, rounded
 
-_ROUND_GAP = 0.25  # s; in a longer one, a live follower's timer would have acted
+_NUMBERS = "x", "y", "vx", "vy", *LINKS, "robot_x", "robot_y", "robot_yaw"
 
 
 class Following:
-    """`now` is when an input arrived, which for a recording without that is its own time."""
+    def __init__(self, config: Config, *, has_odometry: bool, has_radar: bool = False) -> None:
+        self.stack = load_stack(
+            config, self._note_change, has_radar=has_radar, has_odometry=has_odometry
+        )
+        self._changes: list[Record] = []
+        self._told: Command | None = None
 
-    def __init__(self, config: Config) -> None:
-        self.follower = Follower(config.follower)
-        self.follower.assume_enabled()
-        self._fixed = config.leg_state.fixed_sensor
-        self._estimator = leg_estimator(config.leg_state)
-        self.odometry, self._frame = PoseHistory(), "odom"
-        self._t = math.inf
+    def changes(self) -> list[Record]:
+        """Return the commands that changed between rounds, since the last call."""
+        changes, self._changes = self._changes, []
+        return changes
 
-    def add_odometry(self, now: float, t: float, pose: Pose, frame: str = "odom") -> None:
-        self.odometry.add(t, pose)
-        self._frame = frame
-        self.follower.add_odometry(now, t, pose, frame)
-
-    def start_afresh_after_gap(self, t: float) -> None:
-        if t - self._t > FRESH_START_GAP:
-            self.follower.forget()
-            self._t = t
-
-    def add_ranges(self, now: float, ranges: Ranges) -> Iterator[Record]:
-        t = ranges.t
-        robot = ORIGIN if self._fixed else self.odometry.at(t, ODOMETRY_AGE)
-        person = self._estimator.step(ranges, robot)
-        if t - self._t > _ROUND_GAP:
-            self.follower.step(now)
-        self._t = t
-        self.follower.add_person(now, person, self._frame)
-        mode, reason, v, w = self.follower.step(now)
-
+    def add_ranges(self, ranges: Ranges, frame: str = "uwb") -> list[Record]:
+        people = self.stack.add_ranges(ranges, frame)
+        person, robot = people.wearer, self.stack.tracker.robot_at(ranges.t)
         numbers = (*person.position, *person.velocity, *ranges.metres, *(robot or [math.nan] * 3))
-        names = "x", "y", "vx", "vy", *LINKS, "robot_x", "robot_y", "robot_yaw"
-        yield {
-            "t": t,
+        legs = {
+            "t": ranges.t,
             "kind": "legs",
             "state": STATE_NAMES[person.state],
             "confidence": round(person.probabilities[person.state], 3),
-            **dict(zip(names, map(rounded, numbers), strict=True)),
+            **dict(zip(_NUMBERS, map(rounded, numbers), strict=True)),
             "reason": person.reason,
+            "bystanders": [
+                {"id": number, "x": rounded(x), "y": rounded(y), "has_moved": has_moved}
+                for number, (x, y), _, _, has_moved in people.bystanders or ()
+            ],
         }
-        command = {"v": rounded(v), "w": rounded(w), "reason": reason.code}
-        yield {"t": t, "kind": "command", **command, "mode": mode.name.lower()}
+        return [*self.changes(), legs, self._command(ranges.t)]
+
+    def _note_change(self, now: float, answers_a_round: bool) -> None:
+        if not answers_a_round and self._told not in (None, self.stack.follower.command):
+            self._changes.append(self._command(round(now, 6)))
+
+    def _command(self, t: float) -> Record:
+        mode, reason, v, w, detail = self._told = self.stack.follower.command
+        words = {"reason": reason.code, "mode": mode.name.lower(), "detail": detail}
+        return {"t": t, "kind": "command", "v": rounded(v), "w": rounded(w), **words}

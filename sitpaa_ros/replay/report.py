@@ -51,7 +51,7 @@ class Chapter:
             )
         self._series[series].add(record)
         if kind == "command":
-            why = Reason[record["reason"].upper()].value
+            why = Reason[record["reason"].upper()].text
             self._note_change("follower", None, record["t"], record["mode"], why)
         elif record["kind"] == "posture":
             spot, t = record.get("id"), record["t"]

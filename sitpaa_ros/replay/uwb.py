@@ -10,7 +10,7 @@ from pathlib import Path
 from sitpaa_ros.devices.uwb.pairing import Pairing
 from sitpaa_ros.devices.uwb.settings import UwbSettings
 from sitpaa_ros.errors import InputError
-from sitpaa_ros.geometry import ORIGIN, Pose
+from sitpaa_ros.geometry import ORIGIN, Odometry, Pose
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.recordings.ranges_csv import read_rows
 from sitpaa_ros.recordings.uwb_log import UwbLog
@@ -22,8 +22,9 @@ _ModuleRound = tuple[float, int, dict[str, float]]  # time, antenna, and ranges 
 
 
 def replay_csv(path: Path, options: Options) -> Iterator[Record]:
-    following = Following(options.config)
+    following = None
     for ranges, robot, _ in read_rows(path, options.config.uwb_ranging):
+        following = following or Following(options.config, has_odometry=robot is not ORIGIN)
         yield from _round(following, ranges, robot)
 
 
@@ -34,7 +35,7 @@ def replay_logs(paths: Sequence[Path], options: Options) -> Iterator[Record]:
     pairing = _pairing(paths, options) if len(logs) == 2 else None
     rounds = heapq.merge(*(_numbered(log, antenna) for antenna, log in enumerate(logs)))
     if pairing:
-        yield from _with_legs(rounds, pairing, Following(options.config))
+        yield from _with_legs(rounds, pairing, Following(options.config, has_odometry=False))
     else:
         yield from ({"t": t, "kind": "ranges", "ranges": ranges} for t, _, ranges in rounds)
     for log in logs:
@@ -61,11 +62,11 @@ def _with_legs(
         yield from _round(following, four, ORIGIN)
 
 
-def _round(following: Following, ranges: Ranges, robot: Pose | None) -> Iterator[Record]:
-    following.start_afresh_after_gap(ranges.t)
+def _round(following: Following, ranges: Ranges, robot: Pose | None) -> list[Record]:
+    following.stack.advance(ranges.t)
     if robot is not None:
-        following.add_odometry(ranges.t, ranges.t, robot)
-    return following.add_ranges(ranges.t, ranges)
+        following.stack.add_odometry(Odometry(ranges.t, robot))
+    return following.add_ranges(ranges)
 
 
 def _numbered(log: UwbLog, antenna: int) -> Iterator[_ModuleRound]:

@@ -14,7 +14,7 @@ from sitpaa_ros.geometry import ORIGIN, Array, Pose
 from sitpaa_ros.legs.paper import PERIOD
 from sitpaa_ros.legs.person import LegState
 from sitpaa_ros.legs.settings import LegSettings
-from sitpaa_ros.models.legs import leg_estimator
+from sitpaa_ros.models.legs import leg_classifier
 from sitpaa_ros.sim.encounters import Encounter, observe
 from sitpaa_ros.sim.people import Actor, Build
 from sitpaa_ros.sim.uwb import ErrorTrace, UwbErrors, modules_on
@@ -97,12 +97,12 @@ def trial(seed: Sequence[int]) -> Trial:
     return Trial(
         {
             name: {
-                state: answers(leg_estimator(settings), seen)[-SAMPLES:]
+                state: answers(leg_classifier(settings), seen)[-SAMPLES:]
                 for state, seen in singles.items()
             }
             for name, settings in METHODS.items()
         },
-        {name: answers(leg_estimator(settings), whole) for name, settings in METHODS.items()},
+        {name: answers(leg_classifier(settings), whole) for name, settings in METHODS.items()},
         whole.states,
     )
 

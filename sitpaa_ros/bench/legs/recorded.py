@@ -12,10 +12,9 @@ import numpy as np
 from sitpaa_ros.bench.legs.scoring import Scores, answers, score
 from sitpaa_ros.bench.legs.tuning import ALL_THRESHOLDS, Fit, fit
 from sitpaa_ros.geometry import Array
-from sitpaa_ros.legs.estimator import LegEstimator
-from sitpaa_ros.legs.paper import PaperClassifier, PaperParameters
+from sitpaa_ros.legs.paper import PaperClassifier
 from sitpaa_ros.legs.settings import LegSettings
-from sitpaa_ros.models.legs import leg_estimator
+from sitpaa_ros.models.legs import leg_classifier
 from sitpaa_ros.parallel import run_all
 from sitpaa_ros.recordings.mocap import Clip, read_motion
 from sitpaa_ros.sim.encounters import Encounter, encounter
@@ -76,12 +75,8 @@ def _answer(
     condition: Condition, settings: LegSettings, tuned: Fit | None, job: tuple[Clip, int]
 ) -> tuple[Encounter, dict[str, Array]]:
     seen = watch(job[0], condition, job[1])
-    estimators = {DEFAULT: leg_estimator(settings)}
+    methods = {DEFAULT: leg_classifier(settings)}
     if tuned:
-        estimators[TUNED] = paper_estimator(tuned.parameters, tuned.votes)
-        estimators[PUBLISHED] = leg_estimator(LegSettings(method="paper"))
-    return seen, {name: answers(estimator, seen) for name, estimator in estimators.items()}
-
-
-def paper_estimator(parameters: PaperParameters, votes: int) -> LegEstimator:
-    return LegEstimator(LegSettings(), partial(PaperClassifier, parameters, votes))
+        methods[TUNED] = partial(PaperClassifier, tuned.parameters, tuned.votes)
+        methods[PUBLISHED] = leg_classifier(LegSettings(method="paper"))
+    return seen, {name: answers(method, seen) for name, method in methods.items()}

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sitpaa_ros.bench.scores import balanced_accuracy, confusion
-from sitpaa_ros.geometry import Array
-from sitpaa_ros.legs.estimator import LegEstimator
+from sitpaa_ros.geometry import Array, Odometry
+from sitpaa_ros.legs.knees import Classifier
 from sitpaa_ros.legs.person import LegState
+from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.sim.encounters import Encounter
+from sitpaa_ros.tracking.tracker import Tracker
 
 _WARM_UP, _SETTLING = 1.0, 0.4  # s not scored at the start of a clip, and of each state
 
@@ -39,9 +41,12 @@ class Scores(NamedTuple):
         return float(np.median(self.delays)) if len(self.delays) else np.nan
 
 
-def answers(estimator: LegEstimator, encounter: Encounter) -> Array:
-    steps = zip(encounter.rounds, encounter.robot, strict=True)
-    return np.array([estimator.step(ranges, robot).state for ranges, robot in steps])
+def answers(new_classifier: Callable[[], Classifier], encounter: Encounter) -> Array:
+    tracker, states = Tracker(LegSettings(), new_classifier), []
+    for ranges, robot in zip(encounter.rounds, encounter.robot, strict=True):
+        tracker.add_odometry(Odometry(ranges.t, robot))
+        states.append(tracker.add_ranges(ranges).wearer.state)
+    return np.array(states)
 
 
 def scored_truth(encounter: Encounter) -> Array:

@@ -12,18 +12,18 @@ import numpy as np
 from scipy.ndimage import binary_closing, gaussian_filter1d
 
 from sitpaa_ros.body import Motion
-from sitpaa_ros.geometry import Array, Pose
-from sitpaa_ros.legs.estimator import LegEstimator
+from sitpaa_ros.geometry import Array, Odometry, Pose
 from sitpaa_ros.legs.features import FEATURES, FeatureStream
+from sitpaa_ros.legs.knees import Knees
 from sitpaa_ros.legs.person import LegState, Verdict
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.legs.settings import LegSettings
-from sitpaa_ros.legs.tracker import Track
 from sitpaa_ros.recordings.mocap import read_motion
 from sitpaa_ros.sim.encounters import encounter
 from sitpaa_ros.sim.people.daily_life import daily_life
 from sitpaa_ros.sim.people.labels import UPRIGHT, resolve_upright
 from sitpaa_ros.sim.uwb import ERROR_LEVELS, UwbErrors, modules_on
+from sitpaa_ros.tracking.tracker import Tracker
 
 STEPS = 200
 UNLABELLED, NOT_WALKING = 0, len(LegState)  # targets besides the four states
@@ -48,9 +48,11 @@ def examples_of(
         tracks.append(_Recorder())
         return tracks[-1]
 
-    estimator = LegEstimator(settings, new_recorder)
+    tracker = Tracker(settings, new_recorder)
     for ranges, robot, target in rounds:
-        estimator.step(ranges, robot)
+        if robot:
+            tracker.add_odometry(Odometry(ranges.t, robot))
+        tracker.add_ranges(ranges)
         tracks[-1].targets += [target] * (len(tracks[-1].features) - len(tracks[-1].targets))
     return [
         _padded(track.features[start : start + STEPS], track.targets[start : start + STEPS])
@@ -95,16 +97,16 @@ class _Recorder:
         self.targets: list[int] = []
         self._stream: FeatureStream | None = None
 
-    def step(self, ranges: Ranges, track: Track) -> Verdict:
+    def step(self, ranges: Ranges, knees: Knees) -> Verdict:
         if self._stream is None:
-            self._stream = FeatureStream(ranges.t, track)
-        elif (features := self._stream.step(ranges, track)) is not None:
+            self._stream = FeatureStream(ranges.t, knees)
+        elif (features := self._stream.step(ranges, knees)) is not None:
             self.features.append(features)
         return Verdict()
 
 
 def _padded(features: list[Array], targets: list[int]) -> Example:
-    example = Example(np.zeros((STEPS, FEATURES), np.float16), np.zeros(STEPS, np.int8))
+    example = Example(np.zeros((STEPS, len(FEATURES)), np.float16), np.zeros(STEPS, np.int8))
     example.features[: len(features)], example.targets[: len(targets)] = features, targets
     return example
 

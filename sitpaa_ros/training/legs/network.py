@@ -25,7 +25,7 @@ class LegNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         layers, _, units = MEMORY_SHAPE
-        self.encoder = nn.Sequential(nn.Linear(FEATURES, 96), nn.ReLU())
+        self.encoder = nn.Sequential(nn.Linear(len(FEATURES), 96), nn.ReLU())
         self.memory = nn.GRU(96, units, layers, batch_first=True)
         self.head = nn.Linear(units, len(LegState) - 1)
 
@@ -38,8 +38,8 @@ class LegNetwork(nn.Module):
         return logits.softmax(-1), memory
 
     def save(self, path: Path) -> None:
-        example = {"features": torch.zeros(1, 1, FEATURES), "memory": torch.zeros(MEMORY_SHAPE)}
-        export(self.cpu(), example, path, kind=KIND)
+        example = {"features": torch.zeros(1, 1, len(FEATURES)), "memory": torch.zeros(MEMORY_SHAPE)}
+        export(self.cpu(), example, path, kind=KIND, metadata={"features": FEATURES})
 
 
 def fit(examples: Sequence[Example], epochs: int, seed: int) -> LegNetwork:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sitpaa_ros.legs.person import NOWHERE, Point
 from sitpaa_ros.posture import Posture
+from sitpaa_ros.radar.spot import BLIND, FROZEN
 
 if TYPE_CHECKING:
     from sitpaa_ros.radar.monitor import Person as RadarPerson
+
+FADED = 0.3  # s unseen, after which a spot is only remembered
 
 
 class Sighting(NamedTuple):
@@ -26,3 +30,21 @@ class Sighting(NamedTuple):
     def of(cls, seen: RadarPerson) -> Sighting:
         verdict = seen.posture, seen.confidence, seen.fall_suspected, seen.fall
         return cls(seen.id, (seen.x, seen.y), *verdict, seen.unseen)
+
+
+class RadarReport(NamedTuple):
+    """Everyone in one radar frame."""
+
+    t: float
+    spots: Sequence[Sighting]
+    frame: str = "odom"
+    fault: str = ""  # what `Scene.fault` said
+
+    @property
+    def blind(self) -> bool:
+        """A blind radar still runs, but does not know who is there."""
+        return self.fault in BLIND
+
+    @property
+    def frozen(self) -> bool:
+        return self.fault == FROZEN

@@ -1,0 +1,1 @@
+"""The tracker on real scans, and against a plain leg tracker."""

@@ -1,0 +1,1 @@
+"""Ranges, scans and radar spots -> who is where."""

@@ -1,0 +1,234 @@
+"""Keeping the wearer's hypotheses few and different: weighing, seeding and pruning them.
+
+Those that descend from one seed are a family: one answer to where the wearer is.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from sitpaa_ros.compiled import compiled
+from sitpaa_ros.geometry import Array
+from sitpaa_ros.legs.knees import BIASES, CENTRE, ERRORS, STATE_SIZE
+from sitpaa_ros.tracking.detections import Detections, take
+from sitpaa_ros.tracking.ranging import seed, shadowed_links
+from sitpaa_ros.tracking.track import GATE, Track, gate_distance, place_at
+from sitpaa_ros.tracking.view import EMPTY, View, visibility
+
+_MOST, _MOST_FAMILIES = 16, 8
+_HOPELESS = 22.0  # nats behind the likeliest
+_SAME_PLACE = 0.3  # m
+# What a seed starts behind the likeliest hypothesis, in nats.
+_LOST, _OTHER_SIDE, _SWAPPED, _UNKNOWN_SHADOW = 10.0, 10.0, 12.0, 5.0
+# A thing that keeps still is the same evidence in every scan, so these are small: nats for a
+# hypothesis with nothing detected at its place, and for one whose place is seen to be empty.
+_MISSED, _SEEN_THROUGH, _TEMPERING = 0.5, 0.9, 0.1
+
+
+@compiled
+def witness(tracks: Array, t: float, seen: Detections, view: View) -> None:
+    """Correct each hypothesis by the nearest detections in its gate, and weigh it by them."""
+    for track in tracks:
+        first = second = -1
+        nearest = next_nearest = GATE
+        for row in range(len(seen.rows)):
+            x, y = seen.rows[row, 0], seen.rows[row, 1]
+            distance = gate_distance(track, seen.t - t, x, y, seen.spread)
+            if distance < nearest:
+                first, second, nearest, next_nearest = row, first, distance, nearest
+            elif distance < next_nearest:
+                second, next_nearest = row, distance
+        if first >= 0:
+            misfit = take(track, t, seen, first, second if seen.per_person > 1 else -1)
+            track.weight -= _TEMPERING * min(misfit, GATE)
+        else:
+            x, y = place_at(track, seen.t - t)
+            track.weight -= _SEEN_THROUGH if visibility(view, x, y) == EMPTY else _MISSED
+
+
+@compiled
+def survivors(tracks: Array) -> Array:
+    """Return the likeliest hypothesis of each family, then others that differ; the best first."""
+    kept, count, families = np.empty(_MOST, np.int64), 0, 0
+    weights = np.array([track.weight for track in tracks])
+    best = weights.max()
+    while count < _MOST and weights.max() > best - _HOPELESS:
+        index = weights.argmax()
+        weights[index], track = -math.inf, tracks[index]
+        related = twin = False
+        for other in kept[:count]:
+            if tracks[other].id == track.id:
+                related = True
+                twin |= tracks[other].changing == track.changing and (
+                    shadowed_links(tracks[other]) == shadowed_links(track)
+                )
+        if related:
+            wanted = not twin and count - families < _MOST - _MOST_FAMILIES
+        else:
+            x, y = place_at(track, 0.0)
+            wanted = families < _MOST_FAMILIES
+            for other in kept[:count]:
+                wanted &= not _is_at(tracks[other], x, y, track.swapped)
+        if wanted:
+            kept[count], count, families = index, count + 1, families + (not related)
+    result = np.empty(count, tracks.dtype)
+    for index in range(count):
+        result[index] = tracks[kept[index]]
+        result[index].weight -= best
+    return result
+
+
+@compiled
+def with_seeds(
+    tracks: Array, metres: Array, antennas: Array, candidates: Array, next_id: int, moves: bool
+) -> Array:
+    """Add the answers that no hypothesis holds, each with a new id from `next_id` on.
+
+    They are the place that the bare ranges give, the likeliest of the `candidates` behind a
+    shadow and, if the antennas ever move, the best hypothesis's mirror images.
+    """
+    result, count = np.zeros(len(tracks) + 5, tracks.dtype), len(tracks)
+    for index in range(count):
+        result[index] = tracks[index]
+    best = tracks[0]
+    ahead = forward(antennas, best.mean[CENTRE], best.mean[CENTRE + 1])
+    x, y, error = trilaterate(metres, antennas, best.swapped, ahead >= 0)
+    if not (math.isnan(x) or _is_held(tracks, x, y, best.swapped)):
+        result[count].swapped, result[count].weight = best.swapped, -_LOST
+        seed(result[count], x, y, error, metres, antennas)
+        count += 1
+
+    trial, cheapest = np.zeros(2, tracks.dtype), math.inf
+    for candidate in candidates:
+        if not _is_held(tracks, candidate[0], candidate[1], best.swapped):
+            trial[0] = trial[1]
+            trial[0].swapped = best.swapped
+            cost = seed(trial[0], candidate[0], candidate[1], 0.15, metres, antennas)
+            cost += _UNKNOWN_SHADOW - 2 * candidate[2]
+            if cost < cheapest:
+                result[count], cheapest = trial[0], cost
+                result[count].weight = -cost
+    count += cheapest < math.inf
+
+    # Near the line through the antennas, the person may have crossed it unnoticed.
+    blur = 0.15 + 0.15 * math.hypot(best.mean[0] - antennas[0, 0], best.mean[1] - antennas[0, 1])
+    crossing = min(1.5 + (ahead / blur) ** 2 / 2, _OTHER_SIDE)
+    for image in range(1, 4 if moves else 1):
+        result[count] = best
+        track = result[count]
+        mirror(track, antennas, image & 1 > 0, image & 2 > 0)
+        track.weight = -crossing if image == 1 else -_SWAPPED
+        count += not _is_held(tracks, track.mean[CENTRE], track.mean[CENTRE + 1], track.swapped)
+    for index in range(len(tracks), count):
+        result[index].id = next_id + index - len(tracks)
+    return result[:count]
+
+
+@compiled
+def forward(antennas: Array, x: float, y: float) -> float:
+    """Return how far a place is ahead of the line through the antennas."""
+    left_x, left_y = antennas[0, 0] - antennas[1, 0], antennas[0, 1] - antennas[1, 1]
+    ahead = (x - antennas[0, 0]) * left_y - (y - antennas[0, 1]) * left_x
+    return ahead / math.hypot(left_x, left_y)
+
+
+@compiled
+def trilaterate(
+    metres: Array, antennas: Array, swapped: int, ahead: bool
+) -> tuple[float, float, float]:
+    """Return x, y and their error, or NaN. A leg that reads far longer than the other is left out."""
+    a, b = _unshadowed(metres[swapped], metres[2 + swapped]), _unshadowed(
+        metres[1 - swapped], metres[3 - swapped]
+    )
+    if math.isnan(a + b):
+        return math.nan, math.nan, math.nan
+    left_x, left_y = antennas[0, 0] - antennas[1, 0], antennas[0, 1] - antennas[1, 1]
+    baseline = math.hypot(left_x, left_y)
+    a, b = min(a, b + baseline), min(b, a + baseline)
+    left = (b * b - a * a) / (2 * baseline)
+    squared = (a * a + b * b) / 2 - baseline**2 / 4 - antennas[0, 2] ** 2 - left**2
+    along = math.sqrt(max(squared, 0.01)) * (1 if ahead else -1)
+    x = (antennas[0, 0] + antennas[1, 0]) / 2 + (along * left_y + left * left_x) / baseline
+    y = (antennas[0, 1] + antennas[1, 1]) / 2 + (left * left_y - along * left_x) / baseline
+    return x, y, 0.2 + 0.1 * a
+
+
+@compiled
+def mirror(track: Track, antennas: Array, front_to_back: bool, left_to_right: bool) -> None:
+    """Reflect a hypothesis so that it predicts the same ranges. Sideways, that swaps the antennas."""
+    left = antennas[0, :2] - antennas[1, :2]
+    left /= math.hypot(left[0], left[1])
+    middle = (antennas[0, :2] + antennas[1, :2]) / 2
+    for wanted, x, y in (front_to_back, left[1], -left[0]), (left_to_right, left[0], left[1]):
+        if not wanted:
+            continue
+        for state in track.mean, track.before:
+            _reflect(state, ERRORS, x, y)
+            for axis, share in enumerate((x, y)):
+                state[CENTRE + axis] += 2 * (x * middle[0] + y * middle[1]) * share
+        _reflect(track.sway, 4, x, y)
+        for index in range(STATE_SIZE):
+            _reflect(track.covariance[index], ERRORS, x, y)
+        for index in range(STATE_SIZE):
+            _reflect(track.covariance[:, index], ERRORS, x, y)
+    track.swapped ^= left_to_right
+    track.seen = -math.inf
+
+
+@compiled
+def doubts(tracks: Array, antennas: Array) -> tuple[float, float, float, float, float, float]:
+    """Return the odds of the other side and of swapped antennas, as shares; xx, xy and yy round
+    the best hypothesis on its side; and the trace of that one's own, were the biases known."""
+    best = tracks[0]
+    ahead = forward(antennas, best.mean[0], best.mean[1]) >= 0
+    total = other_side = swapped = xx = xy = yy = 0.0
+    for track in tracks:
+        odds = math.exp(track.weight)
+        total, swapped = total + odds, swapped + odds * track.swapped
+        if (forward(antennas, track.mean[0], track.mean[1]) >= 0) != ahead:
+            other_side += odds
+            continue
+        dx, dy = track.mean[0] - best.mean[0], track.mean[1] - best.mean[1]
+        xx += odds * (track.covariance[0, 0] + dx * dx)
+        xy += odds * (track.covariance[0, 1] + dx * dy)
+        yy += odds * (track.covariance[1, 1] + dy * dy)
+    known = best.covariance.copy()
+    for bias in range(BIASES, STATE_SIZE):
+        shared = known[bias].copy()
+        for row in range(STATE_SIZE):
+            for column in range(STATE_SIZE):
+                known[row, column] -= shared[row] * shared[column] / shared[bias]
+    here = total - other_side
+    trace = known[0, 0] + known[1, 1]
+    return other_side / total, swapped / total, xx / here, xy / here, yy / here, trace
+
+
+@compiled
+def _reflect(pairs: Array, length: int, x: float, y: float) -> None:
+    for index in range(0, length, 2):
+        along = 2 * (x * pairs[index] + y * pairs[index + 1])
+        pairs[index] -= along * x
+        pairs[index + 1] -= along * y
+
+
+@compiled
+def _unshadowed(left: float, right: float) -> float:
+    if abs(left - right) < 0.5:  # a stride
+        return (left + right) / 2
+    return right if math.isnan(left) or right < left else left
+
+
+@compiled
+def _is_at(track: Track, x: float, y: float, swapped: int) -> bool:
+    apart = math.hypot(track.mean[CENTRE] - x, track.mean[CENTRE + 1] - y)
+    return bool(track.swapped == swapped and apart < _SAME_PLACE)
+
+
+@compiled
+def _is_held(tracks: Array, x: float, y: float, swapped: int) -> bool:
+    for track in tracks:  # noqa: SIM110 (numba has no generators)
+        if _is_at(track, x, y, swapped):
+            return True
+    return False

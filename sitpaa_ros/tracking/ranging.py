@@ -1,0 +1,208 @@
+"""UWB as a measurement model: four ranges to two knees, any of which a body may lengthen.
+
+Each hypothesis branches on which links' shadows change in this round, and the likeliest branches
+survive. Range errors are those of DWM1001 modules; docs/tracking.md gives the sources.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from sitpaa_ros.compiled import compiled
+from sitpaa_ros.geometry import Array
+from sitpaa_ros.legs.knees import BIASES, CENTRE, ERRORS, SHADOW, STATE_SIZE, STRIDE
+from sitpaa_ros.tracking.strides import follow_strides, limit_speed
+from sitpaa_ros.tracking.track import Track, correct, predict_motion, start
+
+_RANGE_NOISE = 0.03  # m
+_DRIFT, _DRIFT_TIME = 0.04, 8.0  # m, s
+_OWN_BIAS, _COMMON_BIAS = 0.06, 0.15  # m that calibration leaves, on one link and on all
+# m^2/s. Only a second sensor can follow the drift of a moving pair, or a bias that wanders.
+_WORST_DRIFT, _BIAS_WANDER = 0.008, 0.0002
+_STRIDE_SIZE, _STRIDE_TIME = 0.13, 0.8  # m, s
+
+SHORTEST_ERROR, LONGEST_ERROR = -0.25, 2.0  # m; -0.14 and 1.63 have been measured, and 0.5 of bias
+_IMPOSSIBLE = 40.0  # nats/s for each link whose error is beyond those
+_SHADOW_WANDER = 0.01  # m^2/s, of a shadow that lasts
+_SHADOW_PRICE = 0.4  # nats/s; few shadows outlast some seconds
+_STARTS, _GOES_ON, _ENDS = 0.1, 7.0, 0.5  # per s, of a shadow's change
+# The variance that a change adds, to all its links alike and to each by itself.
+_JUMP = 0.7**2, 0.2**2  # m^2
+_RAMP = 0.1, 0.01  # m^2/s
+# Of the shadows, by their links as bits: a body hides one link, a leg, an antenna, or everything.
+_SHARES = np.full(16, 0.01)
+_SHARES[[1, 2, 4, 8]], _SHARES[[3, 12, 5, 10]], _SHARES[15] = 0.06, 0.1, 0.3
+
+_BRANCHES = 16  # that are worked out in each round, beside each hypothesis's own continuation
+
+
+@compiled
+def shadowed_links(track: Track) -> int:
+    bits = 0
+    for link in range(4):
+        bits |= int(track.mean[ERRORS + link] > SHADOW) << link
+    return bits
+
+
+@compiled
+def linearise(track: Track, metres: Array, antennas: Array, jacobian: Array) -> None:
+    """Fill in the innovations and their jacobian. `antennas` is x, y and z above the knees."""
+    mean = track.mean
+    jacobian[:] = 0.0
+    for link in range(4):
+        track.innovation[link] = 0.0
+        if math.isnan(metres[link]):
+            continue
+        sign, antenna = 1.0 if link < 2 else -1.0, antennas[(link & 1) ^ track.swapped]
+        dx = mean[CENTRE] + sign * mean[STRIDE] - antenna[0]
+        dy = mean[CENTRE + 1] + sign * mean[STRIDE + 1] - antenna[1]
+        distance = max(math.sqrt(dx * dx + dy * dy + antenna[2] ** 2), 1e-3)
+        for axis, slope in enumerate((dx / distance, dy / distance)):
+            jacobian[link, CENTRE + axis], jacobian[link, STRIDE + axis] = slope, sign * slope
+        jacobian[link, ERRORS + link] = jacobian[link, BIASES + link] = 1.0
+        error = mean[ERRORS + link] + mean[BIASES + link]
+        track.innovation[link] = metres[link] - error - distance
+
+
+@compiled
+def seed(track: Track, x: float, y: float, error: float, metres: Array, antennas: Array) -> float:
+    """Begin a hypothesis at a place, with the shadows that this needs. Return their cost."""
+    start(track, x, y, error)
+    jacobian, covariance = np.empty((4, STATE_SIZE)), track.covariance
+    linearise(track, metres, antennas, jacobian)
+    for link in range(4):
+        shadowed = track.innovation[link] > SHADOW
+        track.mean[ERRORS + link] = track.innovation[link] if shadowed else 0.0
+        covariance[ERRORS + link, ERRORS + link] = (0.2 if shadowed else _DRIFT) ** 2
+        covariance[BIASES + link, BIASES : BIASES + 4] = _COMMON_BIAS**2
+        covariance[BIASES + link, BIASES + link] += _OWN_BIAS**2
+    covariance[STRIDE, STRIDE] = covariance[STRIDE + 1, STRIDE + 1] = _STRIDE_SIZE**2
+    track.before[:] = track.mean
+    track.steps[:] = -math.inf
+    least, most = track.innovation.min(), track.innovation.max()
+    if least < SHORTEST_ERROR or most > LONGEST_ERROR:
+        return math.inf
+    return -math.log(_SHARES[shadowed_links(track)]) + 4 * (most - least) if most > SHADOW else 0.0
+
+
+@compiled
+def branch(tracks: Array, t: float, dt: float, metres: Array, antennas: Array) -> Array:
+    """Return the likeliest continuations of the hypotheses, after one round of ranges."""
+    jacobians = np.empty((len(tracks), 4, STATE_SIZE))
+    weights = np.empty((len(tracks), 32))  # by the changing links, as a ramp and then as a jump
+    for index in range(len(tracks)):
+        _predict(tracks[index], t, dt)
+        linearise(tracks[index], metres, antennas, jacobians[index])
+        _weigh_branches(tracks[index], dt, metres, jacobians[index], weights[index])
+
+    branches = np.empty(len(tracks) + _BRANCHES, tracks.dtype)
+    for index in range(len(branches)):
+        parent, change = (index, 0) if index < len(tracks) else divmod(weights.argmax(), 32)
+        branches[index] = tracks[parent]
+        track = branches[index]
+        track.weight, weights[parent, change] = weights[parent, change], -math.inf
+        track.changing = change & 15
+        errors = track.covariance[ERRORS : ERRORS + 4, ERRORS : ERRORS + 4]
+        _add_change(errors, change, dt)
+        _correct_ranges(track, jacobians[parent])
+        middle = (antennas[0, 0] + antennas[1, 0]) / 2, (antennas[0, 1] + antennas[1, 1]) / 2
+        follow_strides(track, t, dt, middle)
+        track.weight -= limit_speed(track, t, dt, middle, shadowed_links(track) > 0)
+        track.weight -= dt * _price_of_errors(track)
+    return branches
+
+
+@compiled
+def _predict(track: Track, t: float, dt: float) -> None:
+    mean, covariance = track.mean, track.covariance
+    track.before[:] = mean
+    predict_motion(track, dt)
+    for index in range(STRIDE, BIASES):
+        size, time = (_STRIDE_SIZE, _STRIDE_TIME) if index < ERRORS else (_DRIFT, _DRIFT_TIME)
+        if index >= ERRORS and mean[index] > SHADOW:
+            covariance[index, index] += _SHADOW_WANDER * dt
+            continue
+        decay = math.exp(-dt / time)
+        mean[index] *= decay
+        for other in range(STATE_SIZE):
+            covariance[index, other] *= decay
+            covariance[other, index] *= decay
+        covariance[index, index] += size**2 * (1 - decay**2)
+    if t - track.seen < 0.5:
+        for link in range(4):
+            covariance[ERRORS + link, ERRORS + link] += _WORST_DRIFT * dt
+            covariance[BIASES + link, BIASES + link] += _BIAS_WANDER * dt
+
+
+@compiled
+def _weigh_branches(track: Track, dt: float, metres: Array, jacobian: Array, out: Array) -> None:
+    expected, heard = np.zeros((4, 4)), 0  # the innovations' covariance, if no shadow changes
+    for row in range(4):
+        heard |= int(not math.isnan(metres[row])) << row
+        expected[row, row] = _RANGE_NOISE**2
+        for left in range(STATE_SIZE):
+            if jacobian[row, left]:
+                for right in range(STATE_SIZE):
+                    shared = jacobian[row, left] * track.covariance[left, right]
+                    for column in range(4):
+                        expected[row, column] += shared * jacobian[column, right]
+    shadowed, factor = shadowed_links(track), np.empty((4, 4))
+    for change in range(32):
+        links = change & 15
+        if links:
+            rate = _STARTS * _SHARES[links] + _ENDS * (links & shadowed == links) * _SHARES[links]
+            rate += _ENDS * (links == shadowed) + _GOES_ON * (links == track.changing)
+            prior = math.log(min(rate * max(dt, 1e-3), 1.0) / 2)
+        else:
+            prior = -math.inf if change else -1.0 * (track.changing > 0)
+        factor[:] = expected
+        _add_change(factor, change & (16 | heard), dt)
+        out[change] = track.weight + prior + _log_likelihood(factor, track.innovation)
+
+
+@compiled
+def _add_change(covariance: Array, change: int, dt: float) -> None:
+    common, own = _JUMP if change & 16 else (_RAMP[0] * dt, _RAMP[1] * dt)
+    for row in range(4):
+        for column in range(4):
+            if change >> row & change >> column & 1:
+                covariance[row, column] += common + own * (row == column)
+
+
+@compiled
+def _log_likelihood(covariance: Array, innovation: Array) -> float:
+    """Of a Gaussian, less its constant. It eliminates in place, which spoils `covariance`."""
+    rest, distance, determinant = innovation.copy(), 0.0, 1.0
+    for pivot in range(4):
+        variance = covariance[pivot, pivot]
+        distance += rest[pivot] ** 2 / variance
+        determinant *= variance
+        for row in range(pivot + 1, 4):
+            share = covariance[row, pivot] / variance
+            rest[row] -= share * rest[pivot]
+            for column in range(pivot + 1, 4):
+                covariance[row, column] -= share * covariance[pivot, column]
+    return -(distance + math.log(determinant)) / 2
+
+
+@compiled
+def _correct_ranges(track: Track, jacobian: Array) -> None:
+    predicted = track.mean.copy()
+    for link in range(4):
+        innovation = track.innovation[link]
+        for index in range(STATE_SIZE):
+            innovation -= jacobian[link, index] * (track.mean[index] - predicted[index])
+        correct(track, jacobian[link], innovation, _RANGE_NOISE**2)
+
+
+@compiled
+def _price_of_errors(track: Track) -> float:
+    """Return the nats a second that speak against this hypothesis's range errors."""
+    price = _SHADOW_PRICE * (shadowed_links(track) > 0)
+    for link in range(4):
+        error = track.mean[ERRORS + link] + track.mean[BIASES + link]
+        beyond = max(SHORTEST_ERROR - error, error - LONGEST_ERROR, 0.0)
+        price += _IMPOSSIBLE * min(beyond / 0.2, 1.0)
+    return price

@@ -1,0 +1,243 @@
+"""The tracker: odometry, ranges, scans and radar spots in, and `People` out at each round."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from sitpaa_ros.geometry import ODOMETRY_AGE, ORIGIN, Array, Odometry, Pose, PoseHistory, wrap
+from sitpaa_ros.legs.knees import BIASES, ERRORS, SHADOW, STRIDE, Classifier, Knees
+from sitpaa_ros.legs.person import NOWHERE, Person, Point, Verdict
+from sitpaa_ros.legs.ranges import Ranges
+from sitpaa_ros.legs.settings import LegSettings
+from sitpaa_ros.tracking.checks import Checks
+from sitpaa_ros.tracking.crowd import Crowd
+from sitpaa_ros.tracking.detections import LEGS, MOVED, SPOTS, Detections
+from sitpaa_ros.tracking.people import Bystander, People
+from sitpaa_ros.tracking.scan import Scan
+from sitpaa_ros.tracking.shins import find_legs
+from sitpaa_ros.tracking.sighting import FADED, RadarReport
+from sitpaa_ros.tracking.strides import is_striding
+from sitpaa_ros.tracking.view import EMPTY, HIDDEN, View, visibility
+from sitpaa_ros.tracking.wearer import NO_CANDIDATES, Doubts, Wearer
+
+FRESH_START_GAP = 5.0  # s
+_KNEE_HEIGHT = 0.55  # m
+_BLIND_TIME, _LONGEST_COAST = 0.45, 0.65  # s without an antenna: the state is unknown, and is lost
+_FASTEST_ROBOT, _FASTEST_TURN = 4.0, 8.0  # m/s, rad/s; beyond them, odometry has jumped
+# A scan or a radar frame waits until it is this much older than a round. Which round takes it
+# then depends on the stamps and not on who won the race, so a replay decides the same.
+_SETTLING, _OLDEST = 0.03, 0.5  # s
+_SAME_PERSON = 0.5  # m
+_NO_VIEW = View(-math.inf, 0.0, 0.0, 0.0, 1.0, 0.0, np.empty(0))
+
+_Stamped = TypeVar("_Stamped", Scan, RadarReport)
+
+
+class Tracker:
+    def __init__(
+        self,
+        settings: LegSettings,
+        new_classifier: Callable[[], Classifier],
+        scanner: Pose = ORIGIN,
+        *,
+        has_odometry: bool = True,
+    ) -> None:
+        """`scanner` is its mount on the base. Without odometry, the base is taken to stand still."""
+        self._settings, self._new_classifier, self.scanner = settings, new_classifier, scanner
+        self._moves = has_odometry and not settings.fixed_sensor
+        self._mount = Pose(settings.uwb_x, settings.uwb_y)
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget everything, as when the clock goes back."""
+        self._odometry, self._frame = PoseHistory(), ""
+        self._scans: deque[Scan] = deque(maxlen=16)
+        self._reports: deque[RadarReport] = deque(maxlen=16)
+        self._t, self._robot = -math.inf, ORIGIN
+        self._start_afresh()
+
+    def add_odometry(self, odometry: Odometry) -> None:
+        self._odometry.add(odometry.t, odometry.pose)
+        self._frame = odometry.frame
+
+    def add_scan(self, scan: Scan) -> None:
+        self._scans.append(scan)
+
+    def add_radar(self, report: RadarReport) -> None:
+        self._reports.append(report)
+
+    def add_ranges(self, ranges: Ranges, uwb_frame: str = "uwb") -> People:
+        t, robot = ranges.t, self.robot_at(ranges.t)
+        frame = uwb_frame if self._settings.fixed_sensor else self._frame
+        if robot is None or not math.isfinite(t):
+            return _nobody(t, frame, "no odom at the time of the ranges; or set fixed_sensor")
+        if not 0.05 < ranges.baseline < 10:
+            return _nobody(t, frame, "the ranges have no valid baseline")
+        if not self._continues(t, robot):
+            self._start_afresh()
+
+        candidates = self._take_scan(scan) if (scan := _due(self._scans, t)) else NO_CANDIDATES
+        if report := _due(self._reports, t):
+            candidates = np.concatenate([candidates, self._take_radar(report)])
+        self._crowd.advance(t)
+        person, doubts = self._take_ranges(ranges, robot, candidates)
+        self._t, self._robot = t, robot
+        return self._people(person, doubts, frame)
+
+    def robot_at(self, t: float) -> Pose | None:
+        return self._odometry.at(t, ODOMETRY_AGE) if self._moves else ORIGIN
+
+    def biases(self) -> list[float]:
+        """Return the metres by which each link has been found to read too long."""
+        return self._wearer.best["mean"][BIASES:].tolist() if self._wearer else []
+
+    def _start_afresh(self) -> None:
+        self._wearer: Wearer | None = None
+        self._classifier = self._new_classifier()
+        self._crowd, self._checks = Crowd(), Checks(moves=self._moves)
+        self._view = _NO_VIEW
+        self._heard = [-math.inf, -math.inf]  # when each antenna last had a range
+        self._witnessed = -math.inf
+
+    def _continues(self, t: float, robot: Pose) -> bool:
+        dt = t - self._t
+        return (
+            0 <= dt <= FRESH_START_GAP
+            and math.dist(robot[:2], self._robot[:2]) <= 0.1 + _FASTEST_ROBOT * dt
+            and abs(wrap(robot.yaw - self._robot.yaw)) <= 0.2 + _FASTEST_TURN * dt
+        )
+
+    def _take_scan(self, scan: Scan) -> Array:
+        """Return its legs."""
+        robot, readings = self.robot_at(scan.t), scan.readings()
+        if robot is None or readings is None or self._checks.scan_is_frozen(scan, readings, robot):
+            return NO_CANDIDATES
+        at = robot.compose(self.scanner)
+        limits = at.yaw + scan.angle_min, scan.angle_increment, scan.range_max
+        view = self._view = View(*map(float, (scan.t, at.x, at.y, *limits)), readings)
+        points = scan.points(readings, at)
+        self._checks.see_scene(view, points, self._place(), matched=self._is_seen(scan.t))
+        legs = find_legs(view, points, self._checks.scene.background or _NO_VIEW)
+        self._detect(Detections(view.t, legs, *LEGS), view)
+        return legs
+
+    def _take_radar(self, report: RadarReport) -> Array:
+        """Return its spots that are seen now."""
+        robot = self.robot_at(report.t) or self._robot
+        if self._checks.radar_is_frozen(report, robot) or report.blind:
+            return NO_CANDIDATES
+        if self._moves and report.frame != self._frame:
+            return NO_CANDIDATES
+        placed = [spot for spot in report.spots if math.isfinite(sum(spot.position))]
+        rows = np.array([(*spot.position, MOVED) for spot in placed if spot.unseen < FADED])
+        seen = Detections(float(report.t), rows.reshape(-1, 3), *SPOTS)
+        self._detect(seen, _NO_VIEW)
+        view = self._view if report.t - self._view.t < _OLDEST else _NO_VIEW
+        self._crowd.keep_faded([spot for spot in placed if spot.unseen >= FADED], view)
+        return seen.rows
+
+    def _detect(self, seen: Detections, view: View) -> None:
+        self._crowd.add_detections(seen)
+        if self._wearer:
+            self._wearer.add_detections(seen, view)
+
+    def _take_ranges(
+        self, ranges: Ranges, robot: Pose, candidates: Array
+    ) -> tuple[Person, Doubts | None]:
+        t, sensor = float(ranges.t), robot.compose(self._mount)
+        height = self._settings.uwb_z - _KNEE_HEIGHT
+        antennas = np.array(
+            [(*sensor.to_parent(0.0, side * ranges.baseline), height) for side in (0.5, -0.5)]
+        )
+        metres = self._checks.links.sift(ranges, robot)
+        heard = [not (math.isnan(metres[side]) and math.isnan(metres[side + 2])) for side in (0, 1)]
+        was_lost = t - min(self._heard) > _LONGEST_COAST
+        self._heard = [t if now else last for now, last in zip(heard, self._heard, strict=True)]
+        if self._wearer is None and all(heard):
+            self._wearer = Wearer(t, np.array(metres), antennas, moves=self._moves)
+        if self._wearer is None:
+            return Person(t, reason="no ranges from both antennas yet"), None
+        if was_lost:
+            self._classifier = self._new_classifier()
+
+        doubts = self._wearer.add_ranges(t, np.array(metres), antennas, candidates)
+        best = self._wearer.best
+        dt, before = t - self._t, self._robot.compose(self._mount)
+        own_motion = before.to_child(sensor.x, sensor.y)[0], wrap(sensor.yaw - before.yaw)
+        knees = Knees(
+            best["mean"],
+            best["mean"] - best["before"],
+            doubts.variance,
+            best["innovation"],
+            bool(best["changing"]),
+            sensor,
+            *(moved / dt if dt > 0 else 0.0 for moved in own_motion),
+        )
+        verdict = self._classifier.step(ranges, knees)
+        reason = "" if verdict.state else "not sure yet what the legs are doing"
+        if (age := t - min(self._heard)) > _BLIND_TIME:
+            verdict, reason = Verdict(), "an antenna has no range to either leg"
+            if t - best["seen"] > _LONGEST_COAST:
+                return Person(t, age=age, reason=reason), None
+
+        x, y, vx, vy, stride_x, stride_y = knees.state[: STRIDE + 2].tolist()
+        self._checks.see_ranges(ranges, metres, robot, antennas, best, doubts, self._is_seen(t))
+        shadow = max(knees.state[ERRORS:BIASES].tolist())
+        return Person(
+            t,
+            *verdict,
+            position=(x, y),
+            velocity=(vx, vy),
+            covariance=(doubts.xx, doubts.xy, doubts.yy),
+            legs=((x + stride_x, y + stride_y), (x - stride_x, y - stride_y)),
+            age=age,
+            shadow=shadow if shadow > SHADOW else 0.0,
+            reason=reason,
+        ), doubts
+
+    def _people(self, person: Person, doubts: Doubts | None, frame: str) -> People:
+        t, crowd = person.t, self._crowd.people()
+        if not (self._wearer and doubts):
+            return People(person, frame, bystanders=crowd, finding=self._checks.finding(t))
+        in_view = t - self._view.t < _OLDEST
+        sight = visibility(self._view if in_view else _NO_VIEW, *person.position)
+        own = _nearest(crowd, person.position)
+        # What hides the wearer from a scan is nearer than they are, and is an obstacle itself.
+        if self._is_seen(t) or sight == HIDDEN or own:
+            self._witnessed = t
+        others = [one for one in crowd if one is not own]
+        self._checks.see_crowd(t, self._robot, person.position, others, missed=sight == EMPTY)
+        seen_moving = own is not None and own.unseen < FADED and math.hypot(*own.velocity) > 0.1
+        on_foot = is_striding(self._wearer.best, t) or (seen_moving and self._is_seen(t))
+        finding = self._checks.finding(t)
+        return People(person, frame, t - self._witnessed, on_foot, doubts.other_side, others, finding)
+
+    def _is_seen(self, t: float) -> bool:
+        return self._wearer is not None and t - self._wearer.best["seen"] < FADED
+
+    def _place(self) -> Point:
+        x, y = self._wearer.best["mean"][:2].tolist() if self._wearer else NOWHERE
+        return x, y
+
+
+def _nobody(t: float, frame: str, why: str) -> People:
+    return People(Person(t, reason=why), frame, bystanders=[])
+
+
+def _due(waiting: deque[_Stamped], t: float) -> _Stamped | None:
+    """Take the newest sample that has settled by the time of a round, and drop the older ones."""
+    due = [one for one in waiting if not t - _SETTLING < one.t < t + _OLDEST]
+    later = [one for one in waiting if t - _SETTLING < one.t < t + _OLDEST]
+    waiting.clear()
+    waiting.extend(later)
+    return max((one for one in due if 0 < t - one.t < _OLDEST), key=lambda one: one.t, default=None)
+
+
+def _nearest(crowd: list[Bystander], place: Point) -> Bystander | None:
+    nearest = min(crowd, key=lambda one: math.dist(one.position, place), default=None)
+    return nearest if nearest and math.dist(nearest.position, place) < _SAME_PERSON else None
