@@ -5,7 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from sitpaa_ros.bench.follow.contacts import Verdict
 from sitpaa_ros.bench.follow.fusion import outcome
+from sitpaa_ros.bench.follow.stops import SHORTEST_STOP
 from sitpaa_ros.bench.scores import percent, table
 from sitpaa_ros.cli.options import add_config, add_seeded_work, count
 from sitpaa_ros.config import load_config
@@ -27,18 +29,14 @@ def run(arguments: argparse.Namespace) -> None:
         sum(run.needless_stops for run in runs),
     )
     falls, others = ([run.alarm for run in runs if run.fell is fell] for fell in (True, False))
+    verdicts = [contact.verdict for run in runs for contact in run.contacts]
     rows: list[list[object]] = [
-        ["Runs in which the robot drives into someone", sum(run.touched_driving for run in runs)],
-        ["Runs in which someone walks into its side or back", sum(r.touched_aside for r in runs)],
-        [
-            "Runs in which someone walks or falls into it at rest",
-            sum(r.touched_standing for r in runs),
-        ],
+        *([f"Contacts: {kind.value}", verdicts.count(kind)] for kind in Verdict),
         ["Runs that follow a bystander", sum(run.followed_a_bystander for run in runs)],
         ["Falls that latch the alarm", f"{sum(falls)} of {len(falls)}"],
         ["Alarms in runs without a fall", f"{sum(others)} of {len(others)}"],
         [
-            "Needless stops of over 1 s",
+            f"Needless stops of over {SHORTEST_STOP} s",
             f"{10 * stops / minutes:.1f} in 10 min ({stops} in {minutes:.0f})",
         ],
         ["Falls while the robot drives", len(delays)],

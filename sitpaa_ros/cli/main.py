@@ -28,6 +28,7 @@ COMMANDS = {
     "bench legs": "score leg states on recorded people",
     "bench follow": "compare the follower with Nav2's in closed loop",
     "bench fusion": "count contacts and needless stops with falls and bystanders",
+    "bench safety": "count contacts, false starts and needless stops, with every trouble",
     "bench speed": "time every feature, and the ROS graph against bare nodes",
     "bench faults": "break devices, nodes, the clock and the disk while the robot drives",
     "bench radar": "score posture and falls from radar",

@@ -7,10 +7,10 @@ from itertools import groupby
 from pathlib import Path
 
 from sitpaa_ros.bench.follow.metrics import measure
-from sitpaa_ros.body import Motion
 from sitpaa_ros.cli.options import add_config, add_scenario
 from sitpaa_ros.config import load_config, save_config
 from sitpaa_ros.errors import InputError
+from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.person import LegState
 from sitpaa_ros.recordings.bag_writer import BagWriter
 from sitpaa_ros.recordings.labels import Interval, write_labels
@@ -21,7 +21,7 @@ from sitpaa_ros.sim.encounters import STATE_OF_LABEL
 from sitpaa_ros.sim.picture import draw_run
 from sitpaa_ros.sim.scenario import load_scenario
 from sitpaa_ros.sim.wiring import simulated_robot
-from sitpaa_ros.sim.world import World
+from sitpaa_ros.sim.world import STEP, World
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     config, out = simulated_robot(load_config(arguments.config)), arguments.out
-    world = World(load_scenario(arguments.scenario))
+    world = World(load_scenario(arguments.scenario), config)
     if out is None:
         closed_loop.run(world, config)
     elif out.exists() and any(out.iterdir()):
@@ -53,12 +53,10 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _save(world: World, log: closed_loop.Log, out: Path) -> None:
-    person, times = world.scenario.person, [ranges.t for ranges in log.ranges]
-    truth = [
-        STATE_OF_LABEL.get(str(person.labels[person.frame(t)]), LegState.UNKNOWN) for t in times
-    ]
+    labels, times = world.tracks()[0].labels, [ranges.t for ranges in log.ranges]
+    truth = [STATE_OF_LABEL.get(str(labels[round(t / STEP)]), LegState.UNKNOWN) for t in times]
     write_rows(out / "ranges.csv", map(Row, log.ranges, log.odometry, truth))
-    write_labels(out / "labels.csv", _intervals(person))
+    write_labels(out / "labels.csv", _intervals(labels))
     decided = {
         "legs": [(seen.t, LegState(seen.state).name.lower()) for seen in log.people],
         "follower": [(t, c.mode.name.lower()) for t, c in zip(times, log.commands, strict=False)],
@@ -66,8 +64,8 @@ def _save(world: World, log: closed_loop.Log, out: Path) -> None:
     draw_run(world, decided, out / "run.png")
 
 
-def _intervals(person: Motion) -> Iterator[Interval]:
-    for label, same in groupby(enumerate(person.labels), key=lambda item: item[1]):
-        frames = [frame for frame, _ in same]
-        start, end = (round(frame / person.fps, 3) for frame in (frames[0], frames[-1] + 1))
+def _intervals(labels: Array) -> Iterator[Interval]:
+    for label, same in groupby(enumerate(labels), key=lambda item: item[1]):
+        steps = [step for step, _ in same]
+        start, end = (round(step * STEP, 3) for step in (steps[0], steps[-1] + 1))
         yield Interval(start, end, label)

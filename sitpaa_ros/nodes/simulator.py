@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from pathlib import Path
 from typing import Any
 
 from nav_msgs.msg import Odometry
@@ -12,6 +13,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from sitpaa_ros.acoustic.chirp import RATE
 from sitpaa_ros.body import BONES
+from sitpaa_ros.config import load_config
 from sitpaa_ros.messages.following import scan_fields
 from sitpaa_ros.msg import Sound
 from sitpaa_ros.nodes.acoustic_posture import sound_message
@@ -33,7 +35,10 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
     def __init__(self, **options: Any) -> None:
         super().__init__("simulator", SimulatorSettings(), **options)
         settings = self.settings
-        self.world = World(load_scenario(settings.scenario), waiting=settings.enable_follower)
+        robot = load_config(Path(settings.robot).expanduser() if settings.robot else None)
+        self.world = World(
+            load_scenario(settings.scenario), robot, waiting=settings.enable_follower
+        )
         self.devices = EmulatedDevices(self.world, settings)
         self.desk = StoryDesk(self.world) if self.world.scenario.desk else None
         self._sounds = self.create_publisher(Sound, "acoustic/sound", 10)
@@ -57,10 +62,10 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
 
     def _step(self) -> None:
         self.world.advance(time.monotonic() - self._born)
-        base = self.world.base
+        pose, v, w = self.world.base.odometry
         odometry = Odometry(header=header(self.now(), "odom"), child_frame_id="base_link")
-        odometry.pose.pose = pose_message(base.odometry)
-        odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = float(base.v), float(base.w)
+        odometry.pose.pose = pose_message(pose)
+        odometry.twist.twist.linear.x, odometry.twist.twist.angular.z = float(v), float(w)
         if self.sends_odometry:
             self._odometry.publish(odometry)
         self.devices.poll()
@@ -76,15 +81,18 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
             self._markers.publish(self._truth(header(self.now(), "odom")))
 
     def _truth(self, stamp: Header) -> MarkerArray:
-        drawing, walls = Drawing(stamp), self.world.scenario.walls
+        drawing, walls = Drawing(stamp), self.world.room.segments
         bones = self.world.bodies()[:, BONES].reshape(-1, 3)
         lines = [drawing.add("people", Marker.LINE_LIST, WHITE, (0.04,), points=bones)]
         if len(walls):
             ends = walls.reshape(-1, 2)
             lines.append(drawing.add("walls", Marker.LINE_LIST, GREY, (0.06,), points=ends))
+        if len(posts := self.world.room.circles):
+            places = posts[:, :2]
+            lines.append(drawing.add("posts", Marker.SPHERE_LIST, GREY, (0.06,) * 3, points=places))
         base = self.world.base
         for marker in lines:  # the world, as it lies in the drifting odometry frame
-            marker.pose = pose_message(base.odometry.compose(base.pose.inverse()))
+            marker.pose = pose_message(base.odometry.pose.compose(base.pose.inverse()))
         return drawing.array
 
     def _start_story(self) -> None:

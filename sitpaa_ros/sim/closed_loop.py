@@ -16,7 +16,6 @@ from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.legs.person import Person
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.models.legs import leg_estimator
-from sitpaa_ros.sim.radar.mounts import ROBOT
 from sitpaa_ros.sim.world import STEP, World
 
 _STEPS_PER_ROUND = 5  # 10 Hz
@@ -50,7 +49,7 @@ class Log:
     odometry: list[Pose] = field(default_factory=list)
     people: list[Person] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
-    sent: list[tuple[float, float]] = field(default_factory=list)  # v and w, at every step
+    sent: list[Command] = field(default_factory=list)  # at every step
 
 
 def enabled_follower(settings: FollowerSettings) -> Follower:
@@ -73,27 +72,28 @@ def run(
         world.advance(now)
         if world.is_over:
             break
-        controller.add_odometry(now, now, base.odometry)
+        odometry = base.odometry
+        controller.add_odometry(now, now, odometry.pose)
         if tap:
-            tap.odometry(now, base.odometry, base.v, base.w)
+            tap.odometry(now, *odometry)
         if radar and (spots := radar.poll()) is not None:
             controller.add_radar(now, now, spots)
         if phase == 0:
             _measure(world, controller, log, tap)
-            log.people.append(estimator.step(log.ranges[-1], base.odometry))
+            log.people.append(estimator.step(log.ranges[-1], odometry.pose))
         elif phase == _LATENCY:
             controller.add_person(now, log.people[-1])
         command = controller.step(now)
         base.command(command.v, command.w)
-        log.sent.append((command.v, command.w))
+        log.sent.append(command)
         if phase == _LATENCY:
             log.commands.append(command)
     return log
 
 
 def _measure(world: World, controller: Controller, log: Log, tap: Tap | None) -> None:
-    log.ranges.append(Ranges.of(world.t, world.ranges()))
-    log.odometry.append(world.base.odometry)
+    log.ranges.append(Ranges.of(world.t, world.ranges(), world.robot.baseline))
+    log.odometry.append(world.base.odometry.pose)
     if world.scenario.scan:
         controller.add_scan(world.t, scan := world.scan())
         if tap:
@@ -107,14 +107,15 @@ class _Radar:
         from sitpaa_ros.models.radar import load_chain  # its compiler is slow to import
 
         self._world, self._tap, self._sensor, self._due = world, tap, world.radar(), 0.0
-        self._chain = load_chain(ROBOT, config.radar_posture)
+        self._chain = load_chain(world.robot.radar, config.radar_posture)
 
     def poll(self) -> list[Sighting] | None:
         world = self._world
         if world.t < self._due:
             return None
-        self._due += ROBOT.frame_period
+        self._due += world.robot.radar.frame_period
         frame = self._sensor.frame(world.t, list(world.bodies()), world.base.pose)
         if self._tap:
             self._tap.points(world.t, frame.points)
-        return [Sighting.of(one) for one in self._chain.step(world.t, frame, world.base.odometry)]
+        postures = self._chain.step(world.t, frame, world.base.odometry.pose)
+        return [Sighting.of(one) for one in postures]

@@ -9,7 +9,6 @@ import numpy as np
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.sim.pans import PansTag
 from sitpaa_ros.sim.radar.emulator import RadarEmulator
-from sitpaa_ros.sim.radar.mounts import ROBOT
 from sitpaa_ros.sim.settings import SimulatorSettings
 from sitpaa_ros.sim.world import World
 
@@ -35,7 +34,7 @@ class EmulatedDevices:
         settings = self._settings
         if name == RADAR:
             ports = Path(settings.command_port), Path(settings.data_port)
-            period = ROBOT.frame_period if settings.already_streaming else None
+            period = self._world.robot.radar.frame_period if settings.already_streaming else None
             self.plugged[name] = RadarEmulator(*ports, self._world.radar(), streaming_period=period)
             return
         port = Path(settings.port_a if name == TAG_A else settings.port_b)

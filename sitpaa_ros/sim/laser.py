@@ -1,50 +1,65 @@
-"""A planar laser scanner at shin height, which sees walls and legs."""
+"""A planar laser scanner at shin height, which sees the room and people."""
 
-import math
+from __future__ import annotations
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from sitpaa_ros.body import JOINTS, KNEES
 from sitpaa_ros.follow.scan import Scan
 from sitpaa_ros.geometry import Array, Pose
+from sitpaa_ros.sim import flesh, planar
+from sitpaa_ros.sim.room import Room
+from sitpaa_ros.sim.scanners import ScannerModel
+from sitpaa_ros.sim.troubles import FrozenScan, MisplacedScanner, Trouble, acting
 
-_BEAMS = 360
-_ANGLES = np.linspace(-math.pi, math.pi, _BEAMS, endpoint=False)
-_RANGE_MIN, _RANGE_MAX, _NOISE = 0.1, 12.0, 0.01  # m
 _HEIGHT = 0.3  # m
-_LIMB_RADIUS = 0.06  # m
-_ANKLES = [JOINTS.index("left_ankle"), JOINTS.index("right_ankle")]
+_EDGE = 0.1, 2.0  # m between neighbouring beams; a farther background is too faint to mix in
 
 
-def scan(t: float, robot: Pose, walls: Array, bodies: Array, rng: np.random.Generator) -> Scan:
-    """`walls` is n x 4 (two ends each), and `bodies` is people x JOINTS x 3."""
-    beams = np.column_stack([np.cos(_ANGLES + robot.yaw), np.sin(_ANGLES + robot.yaw)])
-    shins = (bodies[:, KNEES] + bodies[:, _ANKLES]).reshape(-1, 3) / 2
-    joints = bodies.reshape(-1, 3)
-    in_the_plane = joints[np.abs(joints[:, 2] - _HEIGHT) < 0.12]
-    limbs = np.concatenate([shins[shins[:, 2] > 0.15], in_the_plane])[:, :2]
-    hits = np.concatenate(
-        [_to_walls(beams, walls - np.tile(robot[:2], 2)), _to_circles(beams, limbs - robot[:2])], 1
-    )
-    ranges = np.min(hits, axis=1, initial=math.inf) + rng.normal(0.0, _NOISE, _BEAMS)
-    ranges[ranges > _RANGE_MAX], ranges[ranges < _RANGE_MIN] = math.inf, -math.inf
-    return Scan(t, -math.pi, math.tau / _BEAMS, _RANGE_MIN, _RANGE_MAX, ranges)
+class Laser:
+    def __init__(
+        self,
+        model: ScannerModel,
+        mount: Pose,
+        room: Room,
+        troubles: Sequence[Trouble],
+        rng: np.random.Generator,
+    ) -> None:
+        self._model, self._mount, self._room = model, mount, room
+        self._troubles, self._rng = troubles, rng
+        angles = -model.view / 2 + model.increment * np.arange(model.beams)
+        self._beams = np.array([np.cos(angles), np.sin(angles)])
+        self._last: Array | None = None
 
+    def scan(self, stamp: float, t: float, base: Pose, bodies: Array, girths: Array) -> Scan:
+        """`t` is the story's time, and `bodies` is people x JOINTS x 3."""
+        if self._last is None or not acting(self._troubles, FrozenScan, t):
+            self._last = self._measured(self.true_ranges(t, base, bodies, girths))
+        model = self._model
+        limits = model.range_min, model.range_max
+        return Scan(stamp, -model.view / 2, model.increment, *limits, self._last.copy())
 
-def _to_walls(beams: Array, walls: Array) -> Array:
-    starts, spans = walls[:, :2], walls[:, 2:] - walls[:, :2]
-    facing = _cross(beams[:, None], spans) + 1e-12
-    distance, share = _cross(starts, spans) / facing, _cross(starts, beams[:, None]) / facing
-    return np.where((distance > 0) & (share >= 0) & (share <= 1), distance, math.inf)
+    def true_ranges(self, t: float, base: Pose, bodies: Array, girths: Array) -> Array:
+        pose = base.compose(self._mount)
+        for error in acting(self._troubles, MisplacedScanner, t):
+            pose = pose.compose(Pose(error.x, error.y, error.yaw))
+        circles = np.concatenate([self._room.circles, flesh.sections(bodies, girths, _HEIGHT)])
+        return planar.cast(*pose, self._beams, self._room.segments, circles)
 
-
-def _to_circles(beams: Array, centres: Array) -> Array:
-    along = beams @ centres.T
-    depth_squared = _LIMB_RADIUS**2 - _cross(beams[:, None], centres) ** 2
-    return np.where(
-        (along > 0) & (depth_squared > 0), along - np.abs(depth_squared) ** 0.5, math.inf
-    )
-
-
-def _cross(a: Array, b: Array) -> Array:
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+    def _measured(self, ranges: Array) -> Array:
+        model, rng = self._model, self._rng
+        ranges = np.minimum(ranges, 2 * model.range_max)  # finite, for the differences
+        steps = ranges[1:] - ranges[:-1]
+        sizes = np.abs(steps)
+        edges = np.flatnonzero((sizes > _EDGE[0]) & (sizes < _EDGE[1]))
+        # An edge has two beams beside it, and either may be the mixed one.
+        chance, share = rng.random((2, len(edges)))
+        mixed = chance < 2 * model.mixed
+        edges, share = edges[mixed], share[mixed]
+        ranges[edges + (share > 0.5)] = ranges[edges] + share * steps[edges]
+        ranges += model.noise * rng.standard_normal(model.beams)
+        too_near, too_far = ranges < model.blind_zone, ranges > model.range_max
+        ranges[rng.random(model.beams) < model.lost] = model.no_reading
+        ranges[too_near], ranges[too_far] = model.too_near, model.too_far
+        return ranges

@@ -12,12 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from sitpaa_ros.recordings.files import written_whole
-from sitpaa_ros.sim.base import RADIUS
 from sitpaa_ros.sim.world import World
 
 Timeline = Sequence[tuple[float, str]]
 _INK, _BLUE, _GREEN, _ORANGE, _PURPLE = "#1c2430", "#4c8be2", "#2fa35a", "#f0a020", "#a266d9"
-_RED, _GREY = "#d32f2f", "#c4cad2"
+_RED, _GREY, _STONE = "#d32f2f", "#c4cad2", "#8a929c"
 _COLOURS = {
     **dict.fromkeys(("stopped", "parked", "seated", "sitting", "upright"), _BLUE),
     **dict.fromkeys(("walking", "following", "standing"), _GREEN),
@@ -29,18 +28,20 @@ _COLOURS = {
 
 
 def draw_from_above(axes: Axes, world: World) -> None:
-    times, person = np.array(world.history.times), world.scenario.person
-    for x1, y1, x2, y2 in world.scenario.walls:
-        axes.plot([x1, x2], [y1, y2], color="#8a929c", linewidth=4)
-    for number, other in enumerate(world.scenario.bystanders):
-        label = None if number else "bystander"
-        axes.plot(*other.at(times)[:, 0, :2].T, ":", color="#8a929c", label=label)
-    colours = [_COLOURS.get(label, _GREY) for label in person.labels[person.frame(times)]]
-    x, y = person.at(times)[:, 0, :2].T
+    wearer, *others = world.tracks()
+    for number, (x1, y1, x2, y2) in enumerate(world.room.segments):
+        width = 4 if number < world.room.wall_count else 1.5
+        axes.plot([x1, x2], [y1, y2], color=_STONE, linewidth=width)
+    for x, y, radius in world.room.circles:
+        axes.add_patch(Circle((x, y), radius, color=_STONE))
+    for number, other in enumerate(others):
+        axes.plot(*other.places.T, ":", color=_STONE, label=None if number else "bystander")
+    colours = [_COLOURS.get(label, _GREY) for label in wearer.labels]
+    x, y = wearer.places.T
     axes.scatter(x, y, s=14, c=colours, label="person")
     robot = np.array(world.history.robot)[:, :2]
     axes.plot(*robot.T, color=_INK, label="robot")
-    axes.add_patch(Circle(tuple(robot[-1]), RADIUS, color=_INK, alpha=0.8))
+    axes.add_patch(Circle(tuple(robot[-1]), world.robot.radius, color=_INK, alpha=0.8))
     axes.set(xlabel="x, m", ylabel="y, m")
     axes.set_aspect("equal", "datalim")
     axes.legend(frameon=False, loc="best")
@@ -51,8 +52,8 @@ def draw_run(world: World, decided: Mapping[str, Timeline], path: Path) -> None:
     figure = Figure(figsize=(12, 4.4), layout="constrained")
     axes = figure.subplot_mosaic("ab;ac", gridspec_kw={"width_ratios": [2, 3]})
     draw_from_above(axes["a"], world)
-    times, person = np.array(world.history.times), world.scenario.person
-    truth = list(zip(times.tolist(), person.labels[person.frame(times)].tolist(), strict=True))
+    times = world.history.times
+    truth = list(zip(times, world.tracks()[0].labels.tolist(), strict=True))
     _draw_timelines(axes["b"], {"truth": truth, **decided}, times[-1])
     axes["c"].fill_between(times, world.history.speeds, color=_INK, alpha=0.8, linewidth=0)
     axes["c"].set(xlim=(0, times[-1]), xlabel="time, s", ylabel="robot's speed, m/s")

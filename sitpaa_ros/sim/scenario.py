@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,13 +16,16 @@ from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.recordings.mocap import read_motion
 from sitpaa_ros.recordings.yaml_file import as_mapping, read_mapping
 from sitpaa_ros.settings import Settings, refuse_unknown, setting
+from sitpaa_ros.sim.furniture import FARTHEST, Furniture, clutter
 from sitpaa_ros.sim.people import Actor, Build
+from sitpaa_ros.sim.scanners import SCANNERS
+from sitpaa_ros.sim.troubles import FrozenRadar, FrozenScan, MisplacedScanner, Trouble, read_trouble
 from sitpaa_ros.sim.uwb import ERROR_LEVELS, UwbErrors
 
 SHIPPED = Path(__file__).with_name("scenarios")
 LONGEST = 7200.0  # s
-_FARTHEST = 1000.0  # m
-_MOST_BYSTANDERS = 10
+_LONGEST_LISTS = {"bystanders": 10, "furniture": 200, "troubles": 100}
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -37,12 +40,24 @@ class Scenario:
     bystanders: Sequence[Motion] = ()
     radar: bool = False
     desk: bool = False
+    scanner: str = "all_round"  # one of SCANNERS
+    furniture: Sequence[Furniture] = ()
+    troubles: Sequence[Trouble] = ()
+
+    def __post_init__(self) -> None:
+        for trouble in self.troubles:
+            if isinstance(trouble, FrozenScan | MisplacedScanner) and not self.scan:
+                raise InputError(f"{trouble} needs scan: true")
+            if isinstance(trouble, FrozenRadar) and not self.radar:
+                raise InputError(f"{trouble} needs radar: true")
 
 
 @dataclass(frozen=True)
 class _Options(Settings):
     errors: str = setting("typical", "The UWB errors.", choices=tuple(ERROR_LEVELS))
     scan: bool = setting(False, "The robot has a laser scanner.")
+    scanner: str = setting("all_round", "Which one.", choices=tuple(SCANNERS))
+    clutter: int = setting(0, "How many small things stand about.", limits=(0, 200))
     radar: bool = setting(False, "The robot has a radar.")
     desk: bool = setting(False, "The acoustic node hears the person when they sit.")
     seed: int = setting(0, "Seeds the movements and the errors.", limits=(0, 1e9))
@@ -50,9 +65,7 @@ class _Options(Settings):
 
 @dataclass(frozen=True)
 class _Person(Settings):
-    start: tuple[float, ...] = setting(
-        (1.3, 0.0, 0.0), "x, y, yaw.", limits=(-_FARTHEST, _FARTHEST)
-    )
+    start: tuple[float, ...] = setting((1.3, 0.0, 0.0), "x, y, yaw.", limits=(-FARTHEST, FARTHEST))
     height: float = setting(1.72, "Standing.", unit="m", limits=(1.2, 2.1))
     speed: float = setting(0.5, "When walking.", unit="m/s", limits=(0.05, 2.0))
 
@@ -71,25 +84,59 @@ def load_scenario(name: str) -> Scenario:
         return Scenario(in_front(read_motion(path)))
     content = read_mapping(path)
     try:
-        refuse_unknown("key", content, ["person", "bystanders", "walls", *_Options.declarations()])
-        person, walls = content.pop("person", None), content.pop("walls", None)
-        others = content.pop("bystanders", None) or []
-        if not isinstance(others, list) or len(others) > _MOST_BYSTANDERS:
-            raise InputError(f"bystanders must be a list of up to {_MOST_BYSTANDERS} people")
-        options = _Options().updated(content)
-        rng = np.random.default_rng(options.seed)
-        return Scenario(
-            _perform(as_mapping(person, "person"), rng),
-            ERROR_LEVELS[options.errors],
-            _rows(walls, 4, "walls") if walls else np.empty((0, 4)),
-            options.scan,
-            options.seed,
-            [_perform(as_mapping(other, "a bystander"), rng) for other in others],
-            options.radar,
-            options.desk,
-        )
+        return _described(content)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def _described(content: dict[Any, Any]) -> Scenario:
+    refuse_unknown("key", content, ["person", "walls", *_LONGEST_LISTS, *_Options.declarations()])
+    options = _Options(**{key: content[key] for key in content.keys() & _Options.declarations()})
+    rng, walls = np.random.default_rng(options.seed), content.get("walls")
+    person = _perform(as_mapping(content.get("person"), "person"), rng)
+    bystanders = _listed(content, "bystanders", lambda other: _perform(other, rng))
+    furniture = _listed(content, "furniture", _read_furniture)
+    return Scenario(
+        person,
+        ERROR_LEVELS[options.errors],
+        _rows(walls, 4, "walls") if walls else np.empty((0, 4)),
+        options.scan,
+        options.seed,
+        bystanders,
+        options.radar,
+        options.desk,
+        options.scanner,
+        furniture + clutter(options.clutter, ways_of([person, *bystanders]), rng),
+        _listed(content, "troubles", read_trouble),
+    )
+
+
+def _listed(
+    content: dict[Any, Any], key: str, read: Callable[[dict[Any, Any]], Item]
+) -> list[Item]:
+    entries, items = content.get(key) or [], []
+    if not isinstance(entries, list) or len(entries) > _LONGEST_LISTS[key]:
+        raise InputError(f"{key} must be a list of up to {_LONGEST_LISTS[key]} entries")
+    for number, entry in enumerate(entries, start=1):
+        try:
+            items.append(read(dict(as_mapping(entry, "it"))))
+        except InputError as error:
+            raise InputError(f"{key}, entry {number}: {error}") from error
+    return items
+
+
+def _read_furniture(description: dict[Any, Any]) -> Furniture:
+    refuse_unknown("key", description, Furniture.declarations())
+    if "at" not in description:
+        raise InputError("it needs a place, such as at: [2, 1]")
+    return Furniture(**description)
+
+
+def ways_of(people: Sequence[Motion]) -> Array:
+    """Return points wherever the people go or lie, and from the robot's start to the first."""
+    lead_in = np.linspace((0.0, 0.0), people[0].joint("pelvis")[0, :2], 20)
+    paths = [one.joint(joint)[::3, :2] for one in people for joint in ("pelvis", "head")]
+    return np.concatenate([lead_in, *paths])
 
 
 def in_front(motion: Motion, gap: float = 1.3, lead_in: float = 2.0) -> Motion:
@@ -175,4 +222,4 @@ def _rows(value: object, width: int, name: str) -> Array:
     if not all(isinstance(row, list) and len(row) == width for row in rows):
         raise InputError(f"{name} must be a list of lists of {width} numbers")
     cells: Any = rows
-    return np.array([[_number(cell, -_FARTHEST, _FARTHEST, name) for cell in row] for row in cells])
+    return np.array([[_number(cell, -FARTHEST, FARTHEST, name) for cell in row] for row in cells])

@@ -9,6 +9,7 @@ from sitpaa_ros.settings import Settings, setting
 @dataclass(frozen=True)
 class SimulatorSettings(Settings):
     scenario: str = setting("errand", "A shipped scenario's name, a YAML file or a motion clip.")
+    robot: str = setting("", "A parameter file whose baseline, mounts and radius the robot has.")
     port_a: str = setting("", "Where the left emulated module's port appears.")
     port_b: str = setting("", "Where the right emulated module's port appears.")
     command_port: str = setting("", "Where an emulated radar's command port appears.")

@@ -28,7 +28,7 @@ class StoryDesk:
     def poll(self) -> Array:
         """Return the band-passed samples since the last call."""
         world = self._world
-        state = str(self._states[world.scenario.person.frame(world.story_time + _LEAD)])
+        state = str(self._states[world.scenario.person.frame(world.walkers[0].clock + _LEAD)])
         if state != self._shown:
             self._shown = state
             (self.server or self._desk).show(state)

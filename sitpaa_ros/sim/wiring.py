@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from sitpaa_ros.config import Config
+from sitpaa_ros.config import Config, save_config
 from sitpaa_ros.sim.devices import LEFT_ID, RIGHT_ID
-from sitpaa_ros.sim.radar.mounts import ROBOT
+from sitpaa_ros.sim.robot import Robot
 from sitpaa_ros.sim.scenario import Scenario
 
 
@@ -18,30 +18,29 @@ def nodes_for(scenario: Scenario) -> list[str]:
 
 
 def simulated_robot(config: Config) -> Config:
-    """Keep the user's methods and limits, but describe the simulator's own robot."""
-    defaults = Config()
-    mount = {name: getattr(defaults.leg_state, name) for name in ("uwb_x", "uwb_y", "uwb_z")}
-    scanner = dict.fromkeys(("scan_x", "scan_y", "scan_yaw"), 0.0)
+    """Keep the user's methods, limits and mounts, but describe the simulator's own devices."""
+    tags = {"left_id": LEFT_ID, "right_id": RIGHT_ID, "baseline": config.uwb_ranging.baseline}
     return replace(
         config,
-        uwb_ranging=defaults.uwb_ranging.updated({"left_id": LEFT_ID, "right_id": RIGHT_ID}),
-        leg_state=config.leg_state.updated(mount | {"fixed_sensor": False}),
-        follower=config.follower.updated(scanner | {"keep_fall_alarm": False}),
-        radar_bridge=ROBOT,
+        uwb_ranging=Config().uwb_ranging.updated(tags),
+        leg_state=config.leg_state.updated({"fixed_sensor": False}),
+        follower=config.follower.updated({"keep_fall_alarm": False}),
+        radar_bridge=Robot.of(config).radar,
         acoustic_posture=config.acoustic_posture.updated({"sound_source": "topic"}),
     )
 
 
 def wired(config: Config, name: str, scenario: Scenario, folder: Path) -> Config:
-    """Put the emulated ports of the scenario called `name` in the folder."""
+    """Put the emulated ports of the scenario called `name`, and its robot, in the folder."""
     config = simulated_robot(config)
+    save_config(config, robot := folder / "robot.yaml")
     uwb = {port: str(folder / port) for port in ("port_a", "port_b")}
     radar = {port: str(folder / port) for port in ("command_port", "data_port") if scenario.radar}
     stamped = {"enable_stamped_cmd_vel": config.follower.enable_stamped_cmd_vel}
-    simulator = {"scenario": name, "enable_follower": True, **uwb, **radar, **stamped}
+    simulator = {"scenario": name, "robot": str(robot), "enable_follower": True}
     return replace(
         config,
         uwb_ranging=config.uwb_ranging.updated(uwb),
         radar_bridge=config.radar_bridge.updated(radar),
-        simulator=Config().simulator.updated(simulator),
+        simulator=Config().simulator.updated(simulator | uwb | radar | stamped),
     )

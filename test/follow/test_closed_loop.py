@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from sitpaa_ros.bench.follow import fusion, scenarios
+from sitpaa_ros.bench.follow.contacts import Verdict
 from sitpaa_ros.bench.follow.nav2 import graceful_law
 from sitpaa_ros.bench.follow.trials import NAV2, OURS, Study
 from sitpaa_ros.config import Config
@@ -58,7 +59,8 @@ def test_23_it_never_drives_into_someone_who_stops_dead_or_turns_back(scenario):
 def test_18_23_it_stops_for_falls_and_bystanders():
     outcomes = [fusion.outcome(Config(), seed) for seed in range(10)]
     delays = [one.fall_to_zero for one in outcomes if one.fall_to_zero is not None]
-    assert not any(one.touched_driving or one.followed_a_bystander for one in outcomes)
+    assert not any(one.followed_a_bystander for one in outcomes)
+    assert Verdict.AVOIDABLE not in [touch.verdict for one in outcomes for touch in one.contacts]
     assert len(delays) >= 2
     assert np.median(delays) < 1.0
 

@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import cKDTree
 
-from sitpaa_ros.body import KNEES
 from sitpaa_ros.geometry import Array
-from sitpaa_ros.sim.base import RADIUS
+from sitpaa_ros.sim.walker import Track
 from sitpaa_ros.sim.world import World
 
 _PERSON_RADIUS = 0.2  # m round the point between the knees
 _PERSONAL_ZONE = (0.45, 1.2)  # m between the two circles
 _SAMPLE = 5  # steps of the world: Follow-Bench differences at 10 Hz
-_AT_REST = 0.02  # m/s
+AT_REST = 0.02  # m/s
 
 
 class Metrics(NamedTuple):
@@ -31,24 +30,23 @@ class Metrics(NamedTuple):
 
 
 def measure(world: World, desired_distance: float) -> Metrics:
-    history, motion = world.history, world.scenario.person
+    history, wearer = world.history, world.tracks()[0]
     times, robot = np.array(history.times), np.array(history.robot)
-    person = motion.at(times)[:, KNEES, :2].mean(axis=1)
-    distance = np.linalg.norm(person - robot[:, :2], axis=1)
-    driving = np.abs(history.speeds) > _AT_REST
-    clearance = distance - RADIUS - _PERSON_RADIUS
-    # Simulated people walk through a robot that stands in their way; what follows means nothing.
+    person, distance = wearer.knees, true_gaps(world, wearer)
+    driving = np.abs(history.speeds) > AT_REST
+    clearance = distance - world.robot.radius - _PERSON_RADIUS
+    # Once someone has come up to a robot at rest, their nearness is not the robot's doing.
     untouched = np.cumsum((clearance <= 0) & ~driving) == 0
 
     # The first metres, up to where the person started, are on nobody's path.
     on_the_path = driving & (np.arange(len(times)) >= _first_pass(robot[:, :2], person[0]))
-    path_errors = cKDTree(motion.at(times)[:, 0, :2]).query(robot[on_the_path, :2])[0]
+    path_errors = cKDTree(wearer.places).query(robot[on_the_path, :2])[0]
 
     dt = _SAMPLE * (times[1] - times[0])
     velocity = np.diff(robot[::_SAMPLE, :2], axis=0) / dt
     acceleration, jerk = (np.diff(velocity, order, axis=0) / dt**order for order in (1, 2))
     return Metrics(
-        (distance - desired_distance)[motion.labels[motion.frame(times)] == "walking"],
+        (distance - desired_distance)[wearer.labels == "walking"],
         path_errors,
         float(np.linalg.norm(acceleration, axis=1).mean()),
         float(np.linalg.norm(jerk, axis=1).mean()),
@@ -58,6 +56,11 @@ def measure(world: World, desired_distance: float) -> Metrics:
         float(clearance.min()),
         float(np.min(clearance[driving & untouched], initial=np.inf)),
     )
+
+
+def true_gaps(world: World, person: Track) -> Array:
+    """Return the distance from the base's origin to the person's knees, at each step."""
+    return np.linalg.norm(person.knees - np.array(world.history.robot)[:, :2], axis=1)
 
 
 def _first_pass(robot: Array, place: Array) -> int:

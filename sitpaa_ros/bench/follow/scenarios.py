@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import itertools
-import math
 import zlib
 from pathlib import Path
 
 import numpy as np
 
-from sitpaa_ros.body import Motion
+from sitpaa_ros.bench.follow.bystanders import crossing
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.recordings.mocap import read_motion
 from sitpaa_ros.sim.people import Actor, Build
@@ -27,7 +25,7 @@ def _actor(seed: int, gap: float = 1.2) -> Actor:
     return actor
 
 
-def _route(actor: Actor, legs: int, lengths: tuple[float, float]) -> list[Array]:
+def route(actor: Actor, legs: int, lengths: tuple[float, float]) -> list[Array]:
     """Straight stretches, joined by corners of 45 to 100 degrees."""
     rng, place, heading, waypoints = actor.rng, np.array(actor.pose[:2]), actor.pose.yaw, []
     for _ in range(legs):
@@ -38,10 +36,10 @@ def _route(actor: Actor, legs: int, lengths: tuple[float, float]) -> list[Array]
 
 
 def tour(seed: int, speeds: tuple[float, float], errors: UwbErrors) -> Scenario:
-    """A walk of about 25 m, from rest to rest, round four corners."""
+    """A walk of about 25 m, from rest to rest, round four corners, with a scan."""
     actor = _actor(seed)
-    actor.walk_to(_route(actor, 5, (3.0, 7.0)), actor.rng.uniform(*speeds))
-    return Scenario(actor.motion(), errors, seed=seed)
+    actor.walk_to(route(actor, 5, (3.0, 7.0)), actor.rng.uniform(*speeds))
+    return Scenario(actor.motion(), errors, scan=True, seed=seed)
 
 
 def in_place(seed: int, errors: UwbErrors) -> Scenario:
@@ -61,7 +59,7 @@ def hazards(seed: int, errors: UwbErrors, *, scan: bool = False) -> Scenario:
     actor = _actor(seed)
     rng = actor.rng
     for _ in range(2):
-        actor.walk_to(_route(actor, 2, (2.0, 4.0)), rng.uniform(0.4, 1.2), stopping_time=0.15)
+        actor.walk_to(route(actor, 2, (2.0, 4.0)), rng.uniform(0.4, 1.2), stopping_time=0.15)
         actor.stand(rng.uniform(0.5, 3.0))
     here, heading = np.array(actor.pose[:2]), actor.pose.yaw
     ahead, aside = direction(heading), rng.choice([-1, 1]) * direction(heading + np.pi / 2)
@@ -89,13 +87,13 @@ def eventful(seed: int) -> Scenario:
     """With the radar: a bystander crosses, and the person may sit and may fall."""
     actor = _actor(seed)
     rng, speed = actor.rng, actor.rng.uniform(0.4, 0.6)
-    actor.walk_to(_route(actor, 2, (2.5, 3.5)), speed)
+    actor.walk_to(route(actor, 2, (2.5, 3.5)), speed)
     crossing_time = rng.uniform(4.0, actor.elapsed - 2.0)
     if rng.random() < 0.25:
         actor.sit_down()
         actor.stay_seated(2.5)
         actor.stand_up()
-    actor.walk_to(_route(actor, 1, (2.5, 3.5)), speed)
+    actor.walk_to(route(actor, 1, (2.5, 3.5)), speed)
     if rng.random() < 0.5:
         actor.cut(rng.uniform(1.8, 2.8))
         actor.fall()
@@ -103,25 +101,5 @@ def eventful(seed: int) -> Scenario:
     person = actor.motion()
     errors = UwbErrors(shadows=0.02)
     return Scenario(
-        person, errors, seed=seed, bystanders=[_crossing(person, crossing_time, rng)], radar=True
+        person, errors, seed=seed, bystanders=[crossing(person, crossing_time, rng)], radar=True
     )
-
-
-def _crossing(person: Motion, t: float, rng: np.random.Generator) -> Motion:
-    """Someone who crosses the person's path at `t`, just behind them or ahead of them."""
-    before, now = person.at(np.array([t - 1.0, t]))[:, 0, :2]
-    heading = math.atan2(*(now - before)[::-1])
-    place = now + rng.choice([-0.55, -0.55, 0.9]) * direction(heading)
-    across = heading + rng.choice([-1, 1]) * np.pi / 2 + rng.normal(0, 0.2)
-    # They wait, and end, clear of the way: nobody walks through another person.
-    way = np.vstack([[0.0, 0.0], person.joint("pelvis")[:, :2]])
-
-    def clear_place(side: int) -> Array:
-        places = (place + side * length * direction(across) for length in itertools.count(3))
-        return next(one for one in places if np.linalg.norm(way - one, axis=1).min() > 1.0)
-
-    speed, (x, y) = rng.uniform(0.8, 1.3), clear_place(-1)
-    other = Actor(Build.random(rng), rng, Pose(x, y, across))
-    other.stand(max(t - math.dist((x, y), place) / speed - 0.5, 0.1))
-    other.walk_to([clear_place(1)], speed)
-    return other.motion()

@@ -36,7 +36,7 @@ class Study:
         if self.max_speed:
             config = replace(config, follower=replace(config.follower, max_speed=self.max_speed))
         scenario = self.scenario(case)
-        worlds = {name: World(scenario) for name in self.followers}
+        worlds = {name: World(scenario, config) for name in self.followers}
         for name, world in worlds.items():
             closed_loop.run(world, config, _CONTROLLERS[name])
         return worlds

@@ -36,7 +36,7 @@ class Run:
 
     def __init__(self, config: Config) -> None:
         self.calls: list[tuple[str, float, tuple[Any, ...]]] = []
-        world = World(load_scenario("story"))
+        world = World(load_scenario("story"), config)
         self.log = closed_loop.run(world, config, tap=self)
         self._duration = math.ceil(world.t)
         self.sound = Desk("upright").sound(_SOUND_SECONDS)

@@ -108,7 +108,7 @@ class RadarSensor:
 
         clouds = []
         for index, joints in enumerate(people):
-            lit = math.prod(_shadow(origin, joints[1], other[1]) for other in people)
+            lit = self._lit(origin, joints[1], people)
             clouds.append(self._person(index, joints, t, dt, origin, velocity, axes, lit))
         strays = [self._false_points(), self._clutter(origin, velocity, axes)]
         strays += [self._echoes(*pair, origin, axes) for pair in enumerate(clouds)]
@@ -118,6 +118,10 @@ class RadarSensor:
         tracks = self._firmware.step(dt, seen) if self._firmware else NO_TRACKS
         self._number += 1
         return Frame(points, tracks, self._number)
+
+    def _lit(self, origin: Array, chest: Array, people: Sequence[Array]) -> float:
+        """Return the share of a person's echo that nothing hides."""
+        return math.prod(_shadow(origin, chest, other[1]) for other in people)
 
     def _person(
         self,
