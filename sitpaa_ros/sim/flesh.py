@@ -8,8 +8,16 @@ from sitpaa_ros.geometry import Array
 
 # An average adult's radius, in metres, of the bone that ends in each joint.
 _RADII = {
-    "chest": 0.14, "neck": 0.13, "head": 0.09, "shoulder": 0.06, "elbow": 0.045,
-    "wrist": 0.035, "hip": 0.11, "knee": 0.075, "ankle": 0.055, "toe": 0.04,
+    "chest": 0.14,
+    "neck": 0.13,
+    "head": 0.09,
+    "shoulder": 0.06,
+    "elbow": 0.045,
+    "wrist": 0.035,
+    "hip": 0.11,
+    "knee": 0.075,
+    "ankle": 0.055,
+    "toe": 0.04,
 }
 GIRTHS = 0.75, 1.45  # times the average: from a thin bare shin to wide trousers
 ENDS = np.array(BONES)

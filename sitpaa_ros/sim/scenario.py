@@ -93,7 +93,7 @@ def _described(content: dict[Any, Any]) -> Scenario:
     refuse_unknown("key", content, ["person", "walls", *_LONGEST_LISTS, *_Options.declarations()])
     options = _Options(**{key: content[key] for key in content.keys() & _Options.declarations()})
     rng, walls = np.random.default_rng(options.seed), content.get("walls")
-    person = _perform(as_mapping(content.get("person"), "person"), rng)
+    person = _perform(dict(as_mapping(content.get("person"), "person")), rng)
     bystanders = _listed(content, "bystanders", lambda other: _perform(other, rng))
     furniture = _listed(content, "furniture", _read_furniture)
     return Scenario(

@@ -24,12 +24,15 @@ _LEGS = np.array(
         for s in ("left", "right")
     ]
 )
+_STEPPING = "walking", "lingering"  # only then can anyone dodge; someone who falls cannot
 _GLANCE = 0.1  # s between decisions
 _FORESIGHT = 5.0  # s
 _HALT_TIME = 0.3  # s from full pace to rest: about half a step
 _HALT_ROOM = 0.35  # m; a glance and a halt at 1.4 m/s
+_LAST_BIT = 0.1  # m of path over which the end of a change of offset is spread
 _SIDE_SPEED = 0.8  # m/s, at most
 _CATCH_UP = 2.0  # m that a foot makes up for each m of its own swing
+_CATCH_UP_SPEED = 2.0  # m/s, at most
 _WIDEST_STRADDLE = 0.3  # m that a planted foot may be left behind
 _WAITING = 0.2  # of the full pace
 
@@ -55,8 +58,7 @@ class Walker:
         self._motion, self._room, self._robot_radius = motion, room, robot_radius
         self._joints, self._fps = np.ascontiguousarray(motion.joints, float), float(motion.fps)
         pelvis = self._joints[:, 0, :2]
-        # Only someone on their feet can dodge; someone who falls cannot.
-        stepping = np.isin(motion.labels, ("walking", "lingering"))
+        stepping = np.isin(motion.labels, _STEPPING)
         steps = np.linalg.norm(np.diff(pelvis, axis=0, prepend=pelvis[:1]), axis=1)
         self._path = np.column_stack([pelvis, np.cumsum(steps * stepping)])
         self._falling = motion.labels == "fall"
@@ -86,14 +88,16 @@ class Walker:
         """Return all that was recorded."""
         states = np.array(self._states).reshape(-1, _STATE_SIZE)
         labels = self._motion.labels[self._motion.frame(states[:, _CLOCK])]
-        labels = np.where(states[:, _PACE] < _WAITING, "stopped", labels)
+        waiting = (states[:, _PACE] < _WAITING) & np.isin(labels, _STEPPING)
+        labels = np.where(waiting, "stopped", labels)
         return Track(_posed(self._joints, self._fps, states), labels)
 
     def _look(self, robot: Pose) -> tuple[float, float, float, float]:
         frame = min(int(self.clock * self._fps), len(self._path) - 1)
         path = self._path[frame : frame + round(_FORESIGHT * self._fps)]
         offset = self._state[_TRUNK:_FEET]
-        if path[-1, 2] == path[0, 2] or self._falling[frame]:
+        soon = min(round(_HALT_TIME * self._fps), len(path) - 1)
+        if path[soon, 2] == path[0, 2] or self._falling[frame]:
             return offset[0], offset[1], 0.0, math.inf
         obstacle = np.array([robot.x, robot.y, self._robot_radius])
         return choose_way(path, offset, obstacle, self._room.segments, self._room.circles)
@@ -114,7 +118,8 @@ def _step(
     east, north = to_x - state[_TRUNK], to_y - state[_TRUNK + 1]
     change = math.hypot(east, north)
     # A slanting way is longer, so they get along their path more slowly.
-    wanted = 0.0 if free < _HALT_ROOM else 1 / math.hypot(1.0, min(slope, change / _HALT_ROOM * 4))
+    slant = min(slope, change / _LAST_BIT)
+    wanted = 0.0 if free < _HALT_ROOM else 1 / math.hypot(1.0, slant)
     state[_PACE] += min(max(wanted - state[_PACE], -dt / _HALT_TIME), dt / _HALT_TIME)
     frames = state[_PACE] * dt * fps
     now = min(int(state[_CLOCK] * fps), len(joints) - 1)
@@ -128,7 +133,9 @@ def _step(
         foot, ankle = _FEET + 2 * leg, joints[:, _LEGS[leg, 1]]
         swing = math.hypot(ankle[then, 0] - ankle[now, 0], ankle[then, 1] - ankle[now, 1])
         dragged = math.hypot(x - state[foot], y - state[foot + 1]) - _WIDEST_STRADDLE
-        _approach(state, foot, x, y, max(min(_CATCH_UP * swing * frames, 2 * dt), dragged))
+        _approach(
+            state, foot, x, y, max(min(_CATCH_UP * swing * frames, _CATCH_UP_SPEED * dt), dragged)
+        )
 
 
 @compiled
