@@ -65,6 +65,10 @@ class Odometry(NamedTuple):
     frame: str = "odom"
     moving: bool = False  # by its own velocity, where it gives one
 
+    @classmethod
+    def of(cls, t: float, pose: Pose, frame: str, speed: float, turn_rate: float) -> Odometry:
+        return cls(t, pose, frame, abs(speed) > 0.01 or abs(turn_rate) > 0.02)
+
 
 class PoseHistory:
     """Recent odometry, to find where the robot was when a sensor took its sample."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sitpaa_ros.follow.follower import Follower
-from sitpaa_ros.follow.scan import Scan
+from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.sighting import Sighting
 from sitpaa_ros.geometry import Pose

@@ -66,7 +66,9 @@ class Gate:
         if walking and people.on_foot:
             self._last_walk = person.t
 
-    def _next(self, people: People, robot: Point, settings: FollowerSettings, arrived: bool) -> Mode:
+    def _next(
+        self, people: People, robot: Point, settings: FollowerSettings, arrived: bool
+    ) -> Mode:
         t = people.wearer.t
         if t - self._last_stop < _COOL_DOWN:
             return Mode.PARKED

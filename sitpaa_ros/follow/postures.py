@@ -32,11 +32,15 @@ class Postures:
     def add_radar(self, report: RadarReport, people: People) -> None:
         self.fall_suspected = any(spot.fall_suspected and not spot.fall for spot in report.spots)
         known, place = {spot.id: spot for spot in self.others}, people.wearer.position
-        placed = (one if math.isfinite(sum(one.position)) else known.get(one.id) for one in report.spots)
+        placed = (
+            one if math.isfinite(sum(one.position)) else known.get(one.id) for one in report.spots
+        )
         spots = [spot for spot in placed if spot]
         near = [spot for spot in spots if math.dist(spot.position, place) < _SAME_PERSON]
         own = min(
-            near, key=lambda spot: math.dist(spot.position, place) + min(spot.unseen, 1), default=None
+            near,
+            key=lambda spot: math.dist(spot.position, place) + min(spot.unseen, 1),
+            default=None,
         )
         self.others = [
             spot for spot in spots if is_down(spot) or (spot is not own and _remains(spot, people))

@@ -83,7 +83,9 @@ class Pursuit:
         self.hindrance = Reason.AT_DISTANCE if speed == 0 and allowed > 0 else None
         if probe := self._probe.turn_rate(people, bearing, dt):
             speed, turn_rate, self.hindrance = 0.0, probe, Reason.FINDING_SIDE
-        command.step(min(speed, safe_speed(room.metres - _SLACK, settings)), turn_rate, dt, settings)
+        command.step(
+            min(speed, safe_speed(room.metres - _SLACK, settings)), turn_rate, dt, settings
+        )
         if comes_back:
             command.limit(0.0)
             self.hindrance = Reason.PERSON_APPROACHING

@@ -18,6 +18,7 @@ from sitpaa_ros.tracking.tracker import FRESH_START_GAP, Tracker
 
 if TYPE_CHECKING:  # the radar's loops are slow to load, and most recordings have no radar
     from sitpaa_ros.radar.bridge import Bridge
+    from sitpaa_ros.radar.frame import Frame
     from sitpaa_ros.radar.monitor import Person, PostureMonitor
     from sitpaa_ros.radar.spot import Scene
 
@@ -30,9 +31,7 @@ class Radar(NamedTuple):
 class Stack:
     """Call `advance` with the time at which each input arrives, and then give it that input."""
 
-    def __init__(
-        self, tracker: Tracker, follower: Follower, radar: Radar | None
-    ) -> None:
+    def __init__(self, tracker: Tracker, follower: Follower, radar: Radar | None) -> None:
         self.tracker, self.follower, self.radar = tracker, follower, radar
         self.now = math.nan
 
@@ -43,7 +42,8 @@ class Stack:
                 part.reset()
         elif now > self.now:
             first, last = (
-                math.floor(t / TICK - 1e-6) for t in (self.now, min(now, self.now + FRESH_START_GAP))
+                math.floor(t / TICK - 1e-6)
+                for t in (self.now, min(now, self.now + FRESH_START_GAP))
             )
             for tick in range(first + 1, last + 1):
                 if tick * TICK > self.now + 1e-6:  # at an input's own time, it has just decided
@@ -66,6 +66,11 @@ class Stack:
     def add_scan(self, scan: Scan) -> None:
         self.tracker.add_scan(scan)
         self.follower.add_scan(self.now, scan)
+
+    def add_frame(self, t: float, frame: Frame) -> tuple[Scene, list[Person]]:
+        assert self.radar
+        scene = self.radar.bridge.step(t, frame)
+        return scene, self.add_scene(scene, self.radar.bridge.fixed_frame)
 
     def add_scene(self, scene: Scene, frame: str) -> list[Person]:
         assert self.radar

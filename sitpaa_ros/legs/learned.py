@@ -23,7 +23,9 @@ _WARM_UP = 0.35  # s
 class LearnedClassifier:
     """`network` maps features and memory to the four known states' probabilities and memory."""
 
-    def __init__(self, network: Callable[[Array, Array], Sequence[Array]], takes: Sequence[str]) -> None:
+    def __init__(
+        self, network: Callable[[Array, Array], Sequence[Array]], takes: Sequence[str]
+    ) -> None:
         """`takes` names the features that the network was trained on, in their order."""
         self._network, self._columns = network, np.array([FEATURES.index(name) for name in takes])
         self._memory = np.zeros(MEMORY_SHAPE, dtype=np.float32)
@@ -35,7 +37,9 @@ class LearnedClassifier:
         if self._features is None:
             self._features, self._ready_at = FeatureStream(ranges.t, knees), ranges.t + _WARM_UP
         elif (features := self._features.step(ranges, knees)) is not None:
-            probabilities, self._memory = self._network(features[None, None, self._columns], self._memory)
+            probabilities, self._memory = self._network(
+                features[None, None, self._columns], self._memory
+            )
             if ranges.t >= self._ready_at:
                 weighted = _ODDS * probabilities.ravel()
                 self._verdict = decide((0.0, *(weighted / weighted.sum()).tolist()))

@@ -19,8 +19,10 @@ from sitpaa_ros.tracking.sighting import RadarReport, Sighting
 
 def odometry_of(message: Message) -> Odometry:
     header, twist = message.header, message.twist.twist
-    moving = math.hypot(twist.linear.x, twist.linear.y) > 0.01 or abs(twist.angular.z) > 0.02
-    return Odometry(seconds(header.stamp), planar_pose(message.pose.pose), header.frame_id, moving)
+    speeds = math.hypot(twist.linear.x, twist.linear.y), twist.angular.z
+    return Odometry.of(
+        seconds(header.stamp), planar_pose(message.pose.pose), header.frame_id, *speeds
+    )
 
 
 def ranges_of(message: Message) -> Ranges:

@@ -52,7 +52,9 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
         self._status = self.create_publisher(msg.FollowerStatus, "follower/status", 10)
         self._posture = self.create_publisher(msg.PostureState, "posture", 10)
         self._markers = self.create_publisher(MarkerArray, "follower/markers", 1)
-        self.create_publisher(Pose, "follower/scanner", LATCHED).publish(pose_message(settings.scanner))
+        self.create_publisher(Pose, "follower/scanner", LATCHED).publish(
+            pose_message(settings.scanner)
+        )
         self._latches = Latches(self, self.follower)
         self._controls = Controls(self, self.follower)
         for kind, topic, callback in (

@@ -20,10 +20,10 @@ from sitpaa_ros.msg import PointCloudSpotArray
 from sitpaa_ros.nodes.base import Health, SitpaaNode
 from sitpaa_ros.nodes.convert import header
 from sitpaa_ros.nodes.radar_messages import cloud_message, scene_message
+from sitpaa_ros.radar.bridge import Bridge
 from sitpaa_ros.radar.frame import Frame
 from sitpaa_ros.radar.settings import RadarBridgeSettings
 from sitpaa_ros.radar.tracker import warm_up
-from sitpaa_ros.radar.bridge import Bridge
 
 _CLOUD_AGE = 1.0  # s
 _BACKLOG = 50  # frames

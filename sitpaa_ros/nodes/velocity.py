@@ -32,7 +32,9 @@ def subscribe_to_velocity(
     node: Node, topic: str, stamped: bool, callback: Callable[[float, float], None]
 ) -> None:
     """Call back with v and w."""
-    subscribe_to_twist(node, topic, stamped, lambda twist: callback(twist.linear.x, twist.angular.z))
+    subscribe_to_twist(
+        node, topic, stamped, lambda twist: callback(twist.linear.x, twist.angular.z)
+    )
 
 
 def wrong_type(endpoints: Iterable[TopicEndpointInfo], stamped: bool) -> str | None:
@@ -59,7 +61,9 @@ class VelocityOutput:
         kind, warns_of_qos = TwistStamped if stamped else Twist, PublisherEventCallbacks()
         self._publisher = node.create_publisher(kind, "cmd_vel", 1, event_callbacks=warns_of_qos)
         self._moving, self._stopped_at = False, -math.inf
-        node.get_logger().info(f"cmd_vel is a {_type_name(stamped)}; enable_stamped_cmd_vel switches that")
+        node.get_logger().info(
+            f"cmd_vel is a {_type_name(stamped)}; enable_stamped_cmd_vel switches that"
+        )
 
     def send(self, now: float, v: float, w: float) -> None:
         if self._moving or now < self._stopped_at:

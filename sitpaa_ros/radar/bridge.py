@@ -12,7 +12,7 @@ from sitpaa_ros.radar.veto import GhostVeto
 
 class Bridge:
     def __init__(self, settings: RadarBridgeSettings, *, has_odometry: bool = True) -> None:
-        self._settings, self._moves = settings, settings.on_robot and has_odometry
+        self.fixed_frame, self._moves = settings.fixed_frame, settings.on_robot and has_odometry
         self._tracker = SpotTracker(settings)
         self.reset()
 
@@ -21,7 +21,7 @@ class Bridge:
         self._odometry, self.veto = PoseHistory(), GhostVeto()
 
     def add_odometry(self, odometry: Odometry) -> None:
-        if odometry.frame == self._settings.fixed_frame:
+        if odometry.frame == self.fixed_frame:
             self._odometry.add(odometry.t, odometry.pose)
 
     def step(self, t: float, frame: Frame) -> Scene:

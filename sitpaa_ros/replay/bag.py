@@ -15,7 +15,6 @@ from sitpaa_ros.messages import Message, seconds
 from sitpaa_ros.messages.following import odometry_of, ranges_of, scan_of
 from sitpaa_ros.messages.radar import cloud_points, scene_of
 from sitpaa_ros.radar.frame import Frame
-from sitpaa_ros.radar.spot import Scene
 from sitpaa_ros.recordings.bag import open_bag
 from sitpaa_ros.recordings.bag_topics import INPUTS
 from sitpaa_ros.replay import radar, sound
@@ -122,18 +121,13 @@ class _Robot:
 
     def _on_radar_spots(self, message: Message) -> Iterator[Record]:
         scene = scene_of(message)
-        return self._seen(
-            scene, sum(len(spot.points) for spot in scene.spots), message.header.frame_id
-        )
+        people = self._stack.add_scene(scene, message.header.frame_id)
+        return radar.records(scene.t, sum(len(spot.points) for spot in scene.spots), people)
 
     def _on_radar_points(self, message: Message) -> Iterator[Record]:
-        assert self._stack.radar
         frame = Frame(cloud_points(message))
-        scene = self._stack.radar.bridge.step(seconds(message.header.stamp), frame)
-        return self._seen(scene, len(frame.points), self._config.radar_bridge.fixed_frame)
-
-    def _seen(self, scene: Scene, points: int, frame: str) -> Iterator[Record]:
-        return radar.records(scene.t, points, self._stack.add_scene(scene, frame))
+        scene, people = self._stack.add_frame(seconds(message.header.stamp), frame)
+        return radar.records(scene.t, len(frame.points), people)
 
     def _on_acoustic_sound(self, message: Message) -> Iterator[Record]:
         from sitpaa_ros.acoustic.chain import SETTLING_TIME

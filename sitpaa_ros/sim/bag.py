@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 
-from sitpaa_ros.follow.scan import Scan
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.messages.following import ranges_fields, scan_fields
 from sitpaa_ros.messages.radar import cloud_fields
 from sitpaa_ros.recordings.bag_writer import BagWriter
+from sitpaa_ros.tracking.scan import Scan
 
 
 class BagTap:

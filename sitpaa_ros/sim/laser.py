@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sitpaa_ros.follow.scan import Scan
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.sim import flesh, planar
 from sitpaa_ros.sim.room import Room
 from sitpaa_ros.sim.scanners import ScannerModel
 from sitpaa_ros.sim.troubles import FrozenScan, MisplacedScanner, Trouble, acting
+from sitpaa_ros.tracking.scan import Scan
 
 _HEIGHT = 0.3  # m
 _EDGE = 0.1, 2.0  # m between neighbouring beams; a farther background is too faint to mix in

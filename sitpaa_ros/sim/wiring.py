@@ -24,7 +24,7 @@ def simulated_robot(config: Config) -> Config:
         config,
         uwb_ranging=Config().uwb_ranging.updated(tags),
         leg_state=config.leg_state.updated({"fixed_sensor": False}),
-        follower=config.follower.updated({"keep_fall_alarm": False}),
+        follower=config.follower.updated({"keep_fall_alarm": False, "keep_emergency_stop": False}),
         radar_bridge=Robot.of(config).radar,
         acoustic_posture=config.acoustic_posture.updated({"sound_source": "topic"}),
     )

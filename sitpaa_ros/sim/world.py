@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sitpaa_ros.config import Config
-from sitpaa_ros.follow.scan import Scan
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.radar.mount import Mount
 from sitpaa_ros.sim.base import Base
@@ -24,6 +23,7 @@ from sitpaa_ros.sim.scanners import SCANNERS
 from sitpaa_ros.sim.scenario import Scenario
 from sitpaa_ros.sim.troubles import FrozenRadar, acting
 from sitpaa_ros.sim.walker import Track, Walker
+from sitpaa_ros.tracking.scan import Scan
 
 STEP = 0.02  # s
 SETTLING_TIME = 3.0  # s after the person's last movement

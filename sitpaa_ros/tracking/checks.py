@@ -66,8 +66,10 @@ class Checks:
     ) -> None:
         t, (x, y) = ranges.t, best["mean"][:2].tolist()
         self._drop.see(ranges, robot, (x, y), witnessed=seen)
-        if fault := self._moves and self._ranges.judge(t, metres, antennas, (x, y), best["steps"][2]):
-            self._note(t, fault, not seen or fault is Fault.STUCK)
+        if fault := self._moves and self._ranges.judge(
+            t, metres, antennas, (x, y), best["steps"][1]
+        ):
+            self._note(t, fault, not (self.scene.confirms if fault is Fault.STUCK else seen))
         self._swapped_since = min(self._swapped_since, t) if doubts.swapped > _SURE else math.inf
         if doubts.swapped < 0.5:
             self._mirrored = None

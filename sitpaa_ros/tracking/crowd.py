@@ -14,7 +14,15 @@ from sitpaa_ros.legs.knees import CENTRE, VELOCITY
 from sitpaa_ros.tracking.detections import MOVED, Detections, take
 from sitpaa_ros.tracking.people import Bystander
 from sitpaa_ros.tracking.sighting import Sighting
-from sitpaa_ros.tracking.track import GATE, TRACK, Track, gate_distance, place_at, predict_motion, start
+from sitpaa_ros.tracking.track import (
+    GATE,
+    TRACK,
+    Track,
+    gate_distance,
+    place_at,
+    predict_motion,
+    start,
+)
 from sitpaa_ros.tracking.view import EMPTY, View, visibility
 
 _MOST = 40
@@ -36,6 +44,7 @@ class Crowd:
 
     def add_detections(self, seen: Detections) -> None:
         """Share the detections out, and begin tracks at those that are left and may be people."""
+        self._t = self._t if len(self._tracks) else seen.t
         costs = _costs(self._tracks, self._t, seen)
         slots, rows = linear_sum_assignment(costs)
         self._tracks = _corrected(self._tracks, self._t, seen, costs, slots, rows, self._next_id)
@@ -51,7 +60,9 @@ class Crowd:
         columns = confirmed["id"], confirmed["mean"][:, :4], confirmed["seen"], confirmed["moves"]
         return [
             Bystander(number, (x, y), (vx, vy), max(self._t - seen, 0.0), moves >= _CONFIRMED)
-            for number, (x, y, vx, vy), seen, moves in zip(*(one.tolist() for one in columns), strict=True)
+            for number, (x, y, vx, vy), seen, moves in zip(
+                *(one.tolist() for one in columns), strict=True
+            )
         ]
 
 
@@ -77,7 +88,9 @@ def _costs(tracks: Array, t: float, seen: Detections) -> Array:
     for slot in range(len(costs)):
         track = tracks[slot // seen.per_person]
         # A vague or new track must not outbid a sure one, nor a second leg another's first.
-        handicap = 10 * track.covariance[0, 0] + (track.sightings < _CONFIRMED) + slot % seen.per_person
+        handicap = (
+            10 * track.covariance[0, 0] + (track.sightings < _CONFIRMED) + slot % seen.per_person
+        )
         for row in range(len(seen.rows)):
             x, y = seen.rows[row, 0], seen.rows[row, 1]
             distance = gate_distance(track, seen.t - t, x, y, seen.spread)

@@ -29,7 +29,10 @@ def take(track: Track, t: float, seen: Detections, first: int, second: int) -> f
     """Correct a track of time `t` by one or two rows; -1 is none. Return the misfit, squared."""
     x, y = seen.rows[first, 0], seen.rows[first, 1]
     error = seen.spread
-    if second >= 0 and math.hypot(seen.rows[second, 0] - x, seen.rows[second, 1] - y) < _LONGEST_STEP:
+    if (
+        second >= 0
+        and math.hypot(seen.rows[second, 0] - x, seen.rows[second, 1] - y) < _LONGEST_STEP
+    ):
         x, y, error = (x + seen.rows[second, 0]) / 2, (y + seen.rows[second, 1]) / 2, seen.error
     track.seen = max(track.seen, seen.t)
     return correct_place(track, seen.t - t, x, y, error)

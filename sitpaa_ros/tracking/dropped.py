@@ -37,6 +37,8 @@ class DropWatch:
         self._since = min(self._since, t) if suspect else math.inf
         self._beyond_since = min(self._beyond_since, t) if apart > _BEYOND_A_SHADOW else math.inf
         if t - self._beyond_since > _SURE_TIME or t - self._since > _LONGEST_SHADOW:
-            self.culprit = self.culprit or f"the {('left', 'right')[moved[1] < moved[0]]} leg's module"
+            self.culprit = (
+                self.culprit or f"the {('left', 'right')[moved[1] < moved[0]]} leg's module"
+            )
         elif self._since == self._beyond_since == math.inf and apart < _APART:
             self.culprit = ""

@@ -139,8 +139,9 @@ def trilaterate(
     metres: Array, antennas: Array, swapped: int, ahead: bool
 ) -> tuple[float, float, float]:
     """Return x, y and their error, or NaN. A leg that reads far longer than the other is left out."""
-    a, b = _unshadowed(metres[swapped], metres[2 + swapped]), _unshadowed(
-        metres[1 - swapped], metres[3 - swapped]
+    a, b = (
+        _unshadowed(metres[swapped], metres[2 + swapped]),
+        _unshadowed(metres[1 - swapped], metres[3 - swapped]),
     )
     if math.isnan(a + b):
         return math.nan, math.nan, math.nan

@@ -39,7 +39,9 @@ def find_legs(view: View, points: Array, earlier: View) -> Array:
         if not (ended or readings[beam % count] < math.inf):
             continue
         gap = _GAP + 2 * readings[beam % count] * abs(view.increment)
-        if first >= 0 and (ended or beam - last > _LOST_BEAMS + 1 or _apart(points, last, beam) > gap):
+        if first >= 0 and (
+            ended or beam - last > _LOST_BEAMS + 1 or _apart(points, last, beam) > gap
+        ):
             found += _add_legs(view, points, earlier, first, last, legs[found:])
             first = -1
         first, last = beam if first < 0 else first, beam

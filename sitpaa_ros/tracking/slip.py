@@ -14,11 +14,12 @@ from sitpaa_ros.legs.person import Point
 from sitpaa_ros.tracking.people import Fault
 from sitpaa_ros.tracking.view import View, span
 
-_SCAN_WINDOW, _RANGE_WINDOW = 0.7, 1.8  # s over which motion is compared
+_SCAN_WINDOW, _RANGE_WINDOW = 0.7, 2.5  # s over which motion is compared
 _SAMPLES, _FEWEST_SAMPLES = 120, 30  # returns of a scan
 _NEARBY = 0.7  # m round the wearer, whose returns say nothing of the room
 _AGREES = 0.25  # the share of returns that people and doors can change
 _IN_A_ROW = 3  # scans
+_FAR = 0.9  # m in a window; whoever keeps up with that must be seen to stride
 _STEADY = 0.2  # m within which a range to someone who stands keeps for a few seconds
 
 
@@ -28,6 +29,7 @@ class SceneCheck:
     def __init__(self) -> None:
         self._views: deque[View] = deque()
         self._verdicts: deque[Fault | None] = deque(maxlen=_IN_A_ROW)
+        self.confirms = False  # the scene has moved as the odometry says
         self.drives = False  # by odometry, within the window
         self.background: View | None = None  # an earlier view, if the room still agrees with it
 
@@ -42,6 +44,7 @@ class SceneCheck:
         self.drives = driven > 0.12 or turned > 0.25
         as_told, as_if_still, count = _disagreements(view, points, earlier, driven, turned, wearer)
         self.background = earlier if as_told < max(_AGREES * count, _FEWEST_SAMPLES / 3) else None
+        self.confirms = self.drives and as_if_still > as_told + 0.1 * _SAMPLES
         verdict = None
         if count >= _FEWEST_SAMPLES and view.t - earlier.t < 2 * _SCAN_WINDOW:
             if self.drives and as_if_still < 0.1 * count and as_told > as_if_still + 0.2 * count:
@@ -100,7 +103,7 @@ class RangeCheck:
             math.dist(now, wearer) - math.dist(then, wearer)
             for now, then in zip(last.antennas, first.antennas, strict=True)
         ]
-        if max(map(abs, expected)) > 2.5 * _STEADY:
+        if max(map(abs, expected)) > _FAR:
             steady = np.ptp([one.metres for one in rounds], axis=0).max() < _STEADY
             return Fault.STUCK if steady else None
         # A shadow lengthens ranges or ceases to. Only a turn trades one antenna's for the other's.

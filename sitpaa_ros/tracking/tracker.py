@@ -215,7 +215,9 @@ class Tracker:
         seen_moving = own is not None and own.unseen < FADED and math.hypot(*own.velocity) > 0.1
         on_foot = is_striding(self._wearer.best, t) or (seen_moving and self._is_seen(t))
         finding = self._checks.finding(t)
-        return People(person, frame, t - self._witnessed, on_foot, doubts.other_side, others, finding)
+        return People(
+            person, frame, t - self._witnessed, on_foot, doubts.other_side, others, finding
+        )
 
     def _is_seen(self, t: float) -> bool:
         return self._wearer is not None and t - self._wearer.best["seen"] < FADED

@@ -13,7 +13,7 @@ from sitpaa_ros.errors import InputError
 from sitpaa_ros.follow.follower import Follower
 from sitpaa_ros.follow.gate import Mode
 from sitpaa_ros.follow.reasons import Reason
-from sitpaa_ros.follow.scan import Scan
+from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.sighting import Sighting
 from sitpaa_ros.geometry import Pose

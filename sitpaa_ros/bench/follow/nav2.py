@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 from sitpaa_ros.follow.follower import Command
-from sitpaa_ros.follow.gate import Mode
-from sitpaa_ros.follow.reasons import Reason
-from sitpaa_ros.follow.scan import Scan
+from sitpaa_ros.follow.reasons import Mode, Reason
 from sitpaa_ros.follow.settings import FollowerSettings
-from sitpaa_ros.follow.sighting import Sighting
 from sitpaa_ros.geometry import Pose, clip, wrap
 from sitpaa_ros.legs.person import Person
 
@@ -44,28 +40,17 @@ class Nav2Follower:
 
     def __init__(self, settings: FollowerSettings) -> None:
         self._settings = settings
-        self._robot = Pose()
         self._person = Person(-math.inf)
         self._filtered: Pose | None = None
 
-    def add_odometry(self, now: float, t: float, pose: Pose) -> None:
-        self._robot = pose
-
-    def add_person(self, now: float, person: Person) -> None:
-        if math.isfinite(sum(person.position)):
-            self._person = person
-
-    def add_scan(self, now: float, scan: Scan) -> None:
-        """The following server refuses to run with collision checking."""
-
-    def add_radar(self, now: float, t: float, spots: Sequence[Sighting]) -> None:
-        """It knows no postures."""
-
-    def step(self, now: float) -> Command:
+    def __call__(self, now: float, wearer: Person, robot: Pose) -> Command:
+        """It takes no scan, as the following server refuses to run with collision checking."""
+        if math.isfinite(sum(wearer.position)):
+            self._person = wearer
         if now - self._person.t > _TIMEOUT:
             self._filtered = None
             return _AT_REST
-        robot, settings, (x, y) = self._robot, self._settings, self._person.position
+        settings, (x, y) = self._settings, self._person.position
         seen = Pose(x, y, math.atan2(y - robot.y, x - robot.x))
         old = self._filtered or seen
         person = self._filtered = Pose(

@@ -16,7 +16,6 @@ from sitpaa_ros.sim.scenario import Scenario
 from sitpaa_ros.sim.world import World
 
 OURS, NAV2 = "ours", "Nav2's law"
-_CONTROLLERS: dict[str, Any] = {OURS: closed_loop.enabled_follower, NAV2: Nav2Follower}
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Study:
         scenario = self.scenario(case)
         worlds = {name: World(scenario, config) for name in self.followers}
         for name, world in worlds.items():
-            closed_loop.run(world, config, _CONTROLLERS[name])
+            closed_loop.run(world, config, Nav2Follower(config.follower) if name == NAV2 else None)
         return worlds
 
     def _measured(self, config: Config, case: Any) -> dict[str, Metrics]:

@@ -15,7 +15,6 @@ import soundfile
 from sitpaa_ros.acoustic.chirp import RATE
 from sitpaa_ros.config import Config
 from sitpaa_ros.devices.radar.encoder import encode
-from sitpaa_ros.follow.scan import Scan
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.radar.frame import Frame
@@ -27,6 +26,7 @@ from sitpaa_ros.sim.acoustic.desk import Desk
 from sitpaa_ros.sim.bag import BagTap
 from sitpaa_ros.sim.scenario import load_scenario
 from sitpaa_ros.sim.world import World
+from sitpaa_ros.tracking.scan import Scan
 
 _SOUND_SECONDS = 10.0
 

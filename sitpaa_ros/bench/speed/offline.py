@@ -6,15 +6,20 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from sitpaa_ros.acoustic.chirp import RATE
 from sitpaa_ros.bench.speed.inputs import Run
 from sitpaa_ros.config import Config
 from sitpaa_ros.errors import InputError
+from sitpaa_ros.geometry import Odometry, Pose
+from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.models import acoustic, radar
-from sitpaa_ros.models.legs import leg_estimator
-from sitpaa_ros.sim.closed_loop import enabled_follower
+from sitpaa_ros.models.stack import load_stack
+from sitpaa_ros.tracking.people import People
+from sitpaa_ros.tracking.tracker import Tracker
 
 SITPAA = "-m", "sitpaa_ros"
 # A forked child's peak would include its parent's memory, so a small parent starts it.
@@ -41,23 +46,28 @@ def cost(*arguments: object) -> Cost:
 
 def core_steps(run: Run, config: Config) -> Iterator[tuple[str, float]]:
     """Yield the seconds of CPU that one step of each part takes."""
-    log, follower = run.log, enabled_follower(config.follower)
-    rounds = list(zip(log.ranges, log.odometry, strict=True))
+    rounds = list(zip(run.log.ranges, run.log.odometry, strict=True))
     for method in "learned", "paper":
-        estimator = leg_estimator(config.leg_state.updated({"method": method}))
-        yield f"a round of ranges, {method}", _per_step(estimator.step, rounds)
+        stack = load_stack(replace(config, leg_state=config.leg_state.updated({"method": method})))
+        yield f"a round of ranges, {method}", _per_step(partial(_track, stack.tracker), rounds)
 
-    def follow(person: Any, pose: Any) -> None:
-        follower.add_odometry(person.t, person.t, pose)
-        follower.add_person(person.t, person)
-        follower.step(person.t)
+    def follow(people: People, pose: Pose) -> None:
+        stack.follower.add_odometry(people.wearer.t, Odometry(people.wearer.t, pose))
+        stack.follower.add_people(people.wearer.t, people)
 
-    yield "a command", _per_step(follow, list(zip(log.people, log.odometry, strict=True)))
+    stack = load_stack(config)
+    tracked = [(_track(stack.tracker, ranges, pose), pose) for ranges, pose in rounds]
+    yield "a command", _per_step(follow, tracked)
     chain = radar.load_chain(config.radar_bridge, config.radar_posture)
     yield "a radar frame", _per_step(chain.step, list(run.frames(60.0)))
     size = RATE // 10
     blocks = [(at / RATE, run.sound[at : at + size]) for at in range(0, len(run.sound), size)]
     yield "0.1 s of sound", _per_step(acoustic.load_chain(config.acoustic_posture).step, blocks)
+
+
+def _track(tracker: Tracker, ranges: Ranges, pose: Pose) -> People:
+    tracker.add_odometry(Odometry(ranges.t, pose))
+    return tracker.add_ranges(ranges)
 
 
 def _per_step(step: Callable[..., object], inputs: Sequence[Sequence[object]]) -> float:

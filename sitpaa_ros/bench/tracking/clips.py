@@ -38,7 +38,9 @@ class Clip:
             for t, ranges in zip(stored["t"].tolist(), stored["ranges"], strict=True)
         ]
         rows = stored.get("odom", np.empty((0, 6))).tolist()
-        odometry = [Odometry(t, Pose(x, y, yaw), moving=bool(v or w)) for t, x, y, yaw, v, w in rows]
+        odometry = [
+            Odometry(t, Pose(x, y, yaw), moving=bool(v or w)) for t, x, y, yaw, v, w in rows
+        ]
         scanner = Pose(*stored.get("scanner_pose", np.zeros(3)).tolist())
         clip = cls(scans, odometry, scanner, stored.get("people", np.empty((0, 4))))
         for mark in clip.marks:
@@ -64,7 +66,11 @@ class Clip:
         for t in (scan.t for scan in self.scans):
             metres = np.full(4, math.nan)
             before, after = np.searchsorted(marked, t, "right") - 1, np.searchsorted(marked, t)
-            if before >= 0 and after < len(marked) and marked[after] - marked[before] < _LONGEST_GAP:
+            if (
+                before >= 0
+                and after < len(marked)
+                and marked[after] - marked[before] < _LONGEST_GAP
+            ):
                 robot = self.robot(t)
                 x, y = (np.interp(t, marked, marks[:, axis]) for axis in (2, 3))
                 body = Pose(x, y, math.atan2(y - robot.y, x - robot.x))

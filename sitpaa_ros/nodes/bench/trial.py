@@ -14,8 +14,7 @@ from typing import NamedTuple
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 
 from sitpaa_ros.config import Config
-from sitpaa_ros.follow.reasons import Mode
-from sitpaa_ros.follow.reasons import Reason
+from sitpaa_ros.follow.reasons import Mode, Reason
 from sitpaa_ros.nodes.bench.faults import FAULTS, Fault
 from sitpaa_ros.nodes.bench.rig import NODES, Rig, rig
 from sitpaa_ros.nodes.velocity import subscribe_to_velocity

@@ -38,7 +38,10 @@ class LegNetwork(nn.Module):
         return logits.softmax(-1), memory
 
     def save(self, path: Path) -> None:
-        example = {"features": torch.zeros(1, 1, len(FEATURES)), "memory": torch.zeros(MEMORY_SHAPE)}
+        example = {
+            "features": torch.zeros(1, 1, len(FEATURES)),
+            "memory": torch.zeros(MEMORY_SHAPE),
+        }
         export(self.cpu(), example, path, kind=KIND, metadata={"features": FEATURES})
 
 
