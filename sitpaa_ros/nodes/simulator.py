@@ -26,7 +26,7 @@ from sitpaa_ros.sim.devices import EmulatedDevices
 from sitpaa_ros.sim.scenario import load_scenario
 from sitpaa_ros.sim.settings import SimulatorSettings
 from sitpaa_ros.sim.story_desk import StoryDesk
-from sitpaa_ros.sim.world import STEP, World
+from sitpaa_ros.sim.world import STEP, World, rehearse
 
 _SLOW_PERIOD = 0.097  # s, of scans, sound and markers; like real ones, out of step with the tags
 
@@ -39,6 +39,7 @@ class SimulatorNode(SitpaaNode[SimulatorSettings]):
         self.world = World(
             load_scenario(settings.scenario), robot, waiting=settings.enable_follower
         )
+        rehearse()
         self.devices = EmulatedDevices(self.world, settings)
         self.desk = StoryDesk(self.world) if self.world.scenario.desk else None
         self._sounds = self.create_publisher(Sound, "acoustic/sound", 10)

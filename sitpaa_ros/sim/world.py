@@ -21,13 +21,14 @@ from sitpaa_ros.sim.ranging import ROUND, Ranging
 from sitpaa_ros.sim.robot import Robot
 from sitpaa_ros.sim.room import Room
 from sitpaa_ros.sim.scanners import SCANNERS
-from sitpaa_ros.sim.scenario import Scenario
+from sitpaa_ros.sim.scenario import Scenario, load_scenario
 from sitpaa_ros.sim.troubles import FrozenRadar, acting
 from sitpaa_ros.sim.walker import Track, Walker
 
 STEP = 0.02  # s
 SETTLING_TIME = 3.0  # s after the person's last movement
 _PATIENCE = 15.0  # s by which waiting for the robot may lengthen a story
+_REHEARSED_ROUNDS = 50  # by then the person walks
 # Each part draws from a stream of its own, so that adding a sensor changes no other.
 _BASE, _RADAR, _GIRTH, _OBSTRUCTION, _RANGING, _LASER = range(1, 7)
 
@@ -119,3 +120,14 @@ class World:
 
     def _rng(self, stream: int) -> np.random.Generator:
         return np.random.default_rng([self.scenario.seed, stream])
+
+
+def rehearse() -> None:
+    """Run every compiled loop once, so that a story in real time never waits for the compiler."""
+    world = World(load_scenario("errand"), Config())
+    for number in range(_REHEARSED_ROUNDS):
+        world.base.command(0.1, 0.0)
+        world.advance(number * ROUND)
+    world.ranges()
+    world.scan()
+    world.room.hides(0.0, 0.0, 1.0, 0.0)
