@@ -7,6 +7,7 @@ PARKED --walks--> FOLLOWING <--walks / stops--> APPROACHING --arrives--> PARKED
 from __future__ import annotations
 
 import math
+from collections import deque
 
 from sitpaa_ros.follow.creep import CreepWatch
 from sitpaa_ros.follow.reasons import Mode, Reason
@@ -18,7 +19,9 @@ _TO_START = 0.09  # s of walking: two rounds, so that a state that flickers star
 _FIRST_STEP = 0.15  # m covered meanwhile, as one lunge at a shelf looks like the start of a walk
 _TO_STOP = 0.25  # s without walking, before the goal is fixed
 _TO_PARK = 1.5  # s without walking: people slow down that long in a tight corner
+_PROGRESS, _PROGRESS_TIME = 0.22, 1.0  # m within s
 _COOL_DOWN = 0.5  # s after a fault or a halt: stop quickly, resume slowly
+_PASSING_DOUBTS = Reason.PERSON_UNKNOWN, Reason.POSITION_JUMP, Reason.PERSON_SIT_STAND
 _WHY_PARKED: dict[int, Reason] = {
     LegState.STOPPED: Reason.PERSON_STOPPED,
     LegState.WALKING: Reason.CONFIRMING_WALK,
@@ -33,6 +36,7 @@ class Gate:
     def __init__(self) -> None:
         self._mode = Mode.PARKED
         self._walk_start: Person | None = None
+        self._places: deque[Person] = deque(maxlen=200)
         self._creep: CreepWatch | None = None
         self._veto: Reason | None = None
         self._last_walk = self._last_stop = -math.inf
@@ -43,7 +47,8 @@ class Gate:
         if self._mode.may_move or (veto.mode is Mode.HOLDING and not drawn_out):
             self._last_stop = people.wearer.t
         self._note_walk(people, settings)
-        self._mode, self._veto, self._creep = Mode.PARKED, veto, None
+        self._mode, self._veto = Mode.PARKED, veto
+        self._creep = self._creep if veto in _PASSING_DOUBTS else None
 
     def step(
         self, people: People, robot: Point, settings: FollowerSettings, *, arrived: bool
@@ -63,7 +68,13 @@ class Gate:
             and person.probabilities[LegState.WALKING] >= settings.min_confidence
         )
         self._walk_start = (self._walk_start or person) if walking else None
-        if walking and people.on_foot:
+        while self._places and person.t - self._places[0].t > _PROGRESS_TIME:
+            self._places.popleft()
+        self._places.append(person)
+        # Who slows down in a corner is hard to tell from who lingers, but still gets somewhere.
+        progress = math.dist(self._places[0].position, person.position)
+        goes_on = self._mode is Mode.FOLLOWING and person.state == LegState.LINGERING
+        if people.on_foot and (walking or (goes_on and progress > _PROGRESS)):
             self._last_walk = person.t
 
     def _next(

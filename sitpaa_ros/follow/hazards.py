@@ -13,7 +13,7 @@ from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.tracking.people import People
 
-_UPRIGHT, _LYING = 0.25, 1.0  # m round a person's centre
+_KNEES, _FEET, _LYING = 0.25, 0.33, 1.0  # m round a person's centre
 _FORESIGHT = 0.0, 0.3, 0.6, 0.9, 1.2  # s; the robot needs about a second to see, brake and stand
 _BLINK = 0.5  # s for which a second sensor may miss the wearer
 _UNSEEN_RISE = 1.0  # m/s at which, after that, they may come nearer than they seem
@@ -26,7 +26,7 @@ def least_distance(people: People, settings: FollowerSettings) -> float:
     second sensor rules that out, the robot keeps clear of where they would then be.
     """
     hidden = min(_UNSEEN_RISE * max(people.unwitnessed - _BLINK, 0.0), settings.max_shadow)
-    return max(settings.min_distance, hidden + settings.robot_radius + _UPRIGHT)
+    return max(settings.min_distance, hidden + settings.robot_radius + _KNEES)
 
 
 def hazards(inputs: Inputs, settings: FollowerSettings) -> list[Discs | Fence]:
@@ -36,14 +36,13 @@ def hazards(inputs: Inputs, settings: FollowerSettings) -> list[Discs | Fence]:
     upright = [
         (x + vx * ahead, y + vy * ahead)
         for _, (x, y), (vx, vy), _, has_moved in people.bystanders or ()
-        if has_moved  # whatever never has is among the scan's returns
-        for ahead in _FORESIGHT
+        for ahead in (_FORESIGHT if has_moved else [0.0])
     ]
     upright += [spot.position for spot in inputs.postures.others]
     down = [spot.position for spot in inputs.postures.others if is_down(spot)]
     return [
         Fence(robot, room, Reason.AT_DISTANCE),
-        Discs(np.array(upright), _UPRIGHT, Reason.BYSTANDER),
+        Discs(np.array(upright), _FEET, Reason.BYSTANDER),
         Discs(np.array(down), _LYING, Reason.BYSTANDER),
         Discs(inputs.obstacles, 0.0, Reason.OBSTACLE),
     ]

@@ -81,7 +81,7 @@ class Pursuit:
 
         comes_back = self._comes_back(person, receding)
         self.hindrance = Reason.AT_DISTANCE if speed == 0 and allowed > 0 else None
-        if probe := self._probe.turn_rate(people, bearing, dt):
+        if not comes_back and (probe := self._probe.turn_rate(people, bearing, dt)):
             speed, turn_rate, self.hindrance = 0.0, probe, Reason.FINDING_SIDE
         command.step(
             min(speed, safe_speed(room.metres - _SLACK, settings)), turn_rate, dt, settings

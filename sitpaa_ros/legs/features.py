@@ -27,6 +27,7 @@ FEATURES = (
     *(f"heard_{link}" for link in LINKS),
     *("distance", "bearing_cos", "bearing_sin", "sensor_speed", "sensor_turn_rate"),
     *("jumped", "left_shadowed", "right_shadowed", "interval", "rounds", "newness"),
+    *("swing", "witnessed"),
 )
 UNNAMED_FEATURES = FEATURES[:39]  # what a model takes that names none
 _SHORTEST_STEP = 0.075  # s; faster rounds are gathered, so the network runs at about 10 Hz
@@ -90,6 +91,8 @@ class FeatureStream:
             10 * dt,
             math.log(self._rounds),
             math.exp(self._start - ranges.t),
+            20 * knees.swing,
+            float(knees.witnessed),
         ]
         self._t, self._change, self._jumped = ranges.t, np.zeros(STATE_SIZE), False
         self._rounds, self._seen, self._innovation = 0, np.zeros(4), np.zeros(4)

@@ -23,6 +23,8 @@ class Knees(NamedTuple):
     variance: float  # m^2: the trace of the centre's covariance, were the biases known
     innovation: Array  # m by which each range differed from its prediction
     jumped: bool  # a shadow began, changed or ended in this round
+    swing: float  # m: how far the knees have lately swung along the line of sight
+    witnessed: bool  # a scan or the radar has just corrected the place
     sensor: Pose
     speed: float  # the sensor's, m/s
     turn_rate: float  # the sensor's, rad/s

@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sitpaa_ros.body import Motion
-from sitpaa_ros.geometry import Array, Pose, clip, wrap
+from sitpaa_ros.config import Config
+from sitpaa_ros.geometry import ORIGIN, Array, Pose, clip, wrap
 from sitpaa_ros.legs.person import LegState
 from sitpaa_ros.legs.ranges import Ranges
+from sitpaa_ros.sim.flesh import GIRTHS
+from sitpaa_ros.sim.laser import Laser
+from sitpaa_ros.sim.obstruction import Obstruction
+from sitpaa_ros.sim.ranging import Ranging
+from sitpaa_ros.sim.robot import Robot
+from sitpaa_ros.sim.room import Room
+from sitpaa_ros.sim.scanners import ScannerModel
 from sitpaa_ros.sim.uwb import ErrorTrace, UwbErrors, true_ranges
+from sitpaa_ros.tracking.scan import Scan
 
 STATE_OF_LABEL = {
     "stopped": LegState.STOPPED,
@@ -28,6 +38,7 @@ class Encounter:
     rounds: list[Ranges]
     robot: list[Pose]  # its odometry at each round
     labels: Array  # the motion's label at each round
+    scans: Sequence[Scan] = ()  # one at each round, if the robot has a scanner
 
     @property
     def times(self) -> Array:
@@ -59,10 +70,39 @@ def encounter(
     moving: bool,
 ) -> Encounter:
     """Watch from any side, 1 to 3 m from the nearest point of the person's path."""
-    path = modules.mean(axis=1)[:, :2]
-    robot = _roaming(path, times, rng) if moving else [_viewpoint(path, rng)] * len(times)
+    robot = _poses(modules.mean(axis=1)[:, :2], times, rng, moving)
     trace = ErrorTrace(errors, float(times[-1]), rng)
     return observe(motion, modules, times, robot, trace.at(times))
+
+
+def encounter_among_posts(
+    motion: Motion,
+    times: Array,
+    rng: np.random.Generator,
+    errors: UwbErrors,
+    scanner: ScannerModel | None,
+    *,
+    moving: bool,
+) -> Encounter:
+    """The same with a world's sensors: one leg shadows the other, and a scan also sees posts."""
+    bodies, girths = motion.at(times)[:, None], rng.uniform(*GIRTHS, 1)
+    path = bodies[:, 0, 0, :2]
+    poses, robot = _poses(path, times, rng, moving), Robot.of(Config())
+    places = rng.uniform(path.min(axis=0) - 2, path.max(axis=0) + 2, (rng.integers(12), 2))
+    clear = np.linalg.norm(places[:, None] - path, axis=2).min(axis=1) > 0.35
+    posts = np.column_stack([places, rng.uniform(0.015, 0.08, len(places))])[clear]
+    room = Room(np.empty((0, 4)), posts, 0)
+    ranging = Ranging(errors, Obstruction(room, girths, rng), (), float(times[-1]), rng)
+    laser = scanner and Laser(scanner, ORIGIN, room, (), rng)
+    rounds, scans = [], []
+    for t, pose, body in zip(times.tolist(), poses, bodies, strict=True):
+        rounds.append(Ranges.of(t, ranging.measure(t, t, robot.antennas(pose), body)))
+        scans += [laser.scan(t, t, pose, body, girths)] if laser else []
+    return Encounter(rounds, poses, motion.labels[motion.frame(times)], scans)
+
+
+def _poses(path: Array, times: Array, rng: np.random.Generator, moving: bool) -> list[Pose]:
+    return _roaming(path, times, rng) if moving else [_viewpoint(path, rng)] * len(times)
 
 
 def _viewpoint(path: Array, rng: np.random.Generator) -> Pose:

@@ -42,13 +42,19 @@ class Crowd:
     def advance(self, t: float) -> None:
         self._tracks, self._t = _advanced(self._tracks, t, t - self._t), t
 
-    def add_detections(self, seen: Detections) -> None:
-        """Share the detections out, and begin tracks at those that are left and may be people."""
+    def add_detections(self, seen: Detections) -> Array:
+        """Share the detections out, and begin tracks at those that are left and may be people.
+
+        Return the velocity of each one's owner; NaN unless that is known to be someone who moves.
+        """
         self._t = self._t if len(self._tracks) else seen.t
         costs = _costs(self._tracks, self._t, seen)
         slots, rows = linear_sum_assignment(costs)
-        self._tracks = _corrected(self._tracks, self._t, seen, costs, slots, rows, self._next_id)
+        self._tracks, owners = _corrected(
+            self._tracks, self._t, seen, costs, slots, rows, self._next_id
+        )
         self._next_id += len(seen.rows)
+        return owners
 
     def keep_faded(self, faded: Sequence[Sighting], view: View) -> None:
         """A radar loses who keeps still. They stay, unless they left at a walk or a scan clears it."""
@@ -101,13 +107,17 @@ def _costs(tracks: Array, t: float, seen: Detections) -> Array:
 @compiled
 def _corrected(
     tracks: Array, t: float, seen: Detections, costs: Array, slots: Array, rows: Array, next_id: int
-) -> Array:
+) -> tuple[Array, Array]:
     taken = np.full((len(tracks), 2), -1)
+    owners = np.full((len(seen.rows), 2), math.nan)
     free = np.ones(len(seen.rows), np.bool_)
     for slot, row in zip(slots, rows):  # noqa: B905 (numba has no `strict`)
         if costs[slot, row] < GATE:
             mine, free[row] = taken[slot // seen.per_person], False
             mine[int(mine[0] >= 0)] = row
+            owner = tracks[slot // seen.per_person]
+            if owner.moves >= _CONFIRMED:
+                owners[row, 0], owners[row, 1] = owner.mean[VELOCITY], owner.mean[VELOCITY + 1]
     result, count = np.zeros(min(len(tracks) + len(free), _MOST), tracks.dtype), len(tracks)
     for index in range(count):
         result[index] = tracks[index]
@@ -122,7 +132,7 @@ def _corrected(
             track, count = result[count], count + 1
             start(track, x, y, seen.spread)
             track.id, track.seen, track.sightings = next_id + row, seen.t, shown
-    return result[:count]
+    return result[:count], owners
 
 
 @compiled

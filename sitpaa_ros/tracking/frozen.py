@@ -10,6 +10,7 @@ from sitpaa_ros.legs.ranges import Ranges
 # Worn modules repeat half of their values, but hardly ever for this long.
 _LONGEST_REPEAT = 0.85  # s
 _LONGEST_REST = 5.0  # s for which noise could not have kept away
+_FEWEST_REPEATS = 3  # one value on both sides of a gap is chance
 _NOTICEABLE = 0.12  # m, or rad
 _NAMES = {
     (0, 1, 2, 3): "modules a and b",
@@ -30,7 +31,8 @@ class Repeats:
     def __init__(self, longest: float = _LONGEST_REPEAT) -> None:
         self._longest = longest
         self._value: object = None
-        self._since, self._robot, self._changes = math.inf, Pose(), 0
+        self._since, self._robot = math.inf, Pose()
+        self._changes = self._repeats = 0
         self.frozen = False
         self.idle = False  # it has stood for so long that it is probably frozen too
 
@@ -38,12 +40,14 @@ class Repeats:
         """Tell whether it is frozen. None is a value that may well stay, such as an empty view."""
         if value is None or value != self._value:
             self._value, self._since, self._robot = value, t, robot
-            self._changes += 1
+            self._changes, self._repeats = self._changes + 1, 0
             self.frozen = self.idle = False
             return False
+        self._repeats += 1
         moved = math.dist(robot[:2], self._robot[:2]) + abs(wrap(robot.yaw - self._robot.yaw))
-        self.frozen |= t - self._since > self._longest and (others_moved or moved > _NOTICEABLE)
-        self.idle = t - self._since > _LONGEST_REST and self._changes > 1
+        lasts = t - self._since > self._longest and self._repeats >= _FEWEST_REPEATS
+        self.frozen |= lasts and (others_moved or moved > _NOTICEABLE)
+        self.idle = lasts and t - self._since > _LONGEST_REST and self._changes > 1
         return self.frozen
 
 

@@ -11,38 +11,50 @@ import numpy as np
 
 from sitpaa_ros.compiled import compiled
 from sitpaa_ros.geometry import Array
-from sitpaa_ros.legs.knees import BIASES, CENTRE, ERRORS, STATE_SIZE
+from sitpaa_ros.legs.knees import BIASES, CENTRE, ERRORS, STATE_SIZE, VELOCITY
 from sitpaa_ros.tracking.detections import Detections, take
-from sitpaa_ros.tracking.ranging import seed, shadowed_links
+from sitpaa_ros.tracking.ranging import GOING_BEHIND, forward, seed, shadowed_links
 from sitpaa_ros.tracking.track import GATE, Track, gate_distance, place_at
 from sitpaa_ros.tracking.view import EMPTY, View, visibility
 
-_MOST, _MOST_FAMILIES = 16, 8
-_HOPELESS = 22.0  # nats behind the likeliest
+_MOST, _MOST_FAMILIES = 14, 8
+_HOPELESS = 30.0  # nats behind the likeliest
+_SURGE, _VELOCITY_ERROR = 0.4, 0.15  # m/s by which the knees surge at each step, and by chance
+_SETTLED = 3.0  # s of age, before which the first guess has proved little
 _SAME_PLACE = 0.3  # m
 # What a seed starts behind the likeliest hypothesis, in nats.
-_LOST, _OTHER_SIDE, _SWAPPED, _UNKNOWN_SHADOW = 10.0, 10.0, 12.0, 5.0
+_LOST, _OTHER_SIDE, _SWAPPED, _UNKNOWN_SHADOW = 10.0, 18.0, 18.0, 8.0
 # A thing that keeps still is the same evidence in every scan, so these are small: nats for a
 # hypothesis with nothing detected at its place, and for one whose place is seen to be empty.
-_MISSED, _SEEN_THROUGH, _TEMPERING = 0.5, 0.9, 0.1
+_LIKENESS = 1.0  # nats for a detection that has all the evidence of a person
+_MISSED, _SEEN_THROUGH, _TEMPERING = 0.8, 1.3, 0.1
 
 
 @compiled
-def witness(tracks: Array, t: float, seen: Detections, view: View) -> None:
-    """Correct each hypothesis by the nearest detections in its gate, and weigh it by them."""
+def witness(tracks: Array, t: float, seen: Detections, owners: Array, view: View) -> None:
+    """Correct each hypothesis by the nearest detections in its gate, and weigh it by them.
+
+    `owners` is the velocity of whom each belongs to, so that no passer-by takes the wearer along.
+    """
     for track in tracks:
         first = second = -1
         nearest = next_nearest = GATE
         for row in range(len(seen.rows)):
             x, y = seen.rows[row, 0], seen.rows[row, 1]
             distance = gate_distance(track, seen.t - t, x, y, seen.spread)
+            vx, vy = (
+                track.mean[VELOCITY] - owners[row, 0],
+                track.mean[VELOCITY + 1] - owners[row, 1],
+            )
+            if math.hypot(vx, vy) > _SURGE:
+                distance += ((math.hypot(vx, vy) - _SURGE) / _VELOCITY_ERROR) ** 2
             if distance < nearest:
                 first, second, nearest, next_nearest = row, first, distance, nearest
             elif distance < next_nearest:
                 second, next_nearest = row, distance
         if first >= 0:
             misfit = take(track, t, seen, first, second if seen.per_person > 1 else -1)
-            track.weight -= _TEMPERING * min(misfit, GATE)
+            track.weight += _LIKENESS * seen.rows[first, 2] - _TEMPERING * min(misfit, GATE)
         else:
             x, y = place_at(track, seen.t - t)
             track.weight -= _SEEN_THROUGH if visibility(view, x, y) == EMPTY else _MISSED
@@ -82,7 +94,13 @@ def survivors(tracks: Array) -> Array:
 
 @compiled
 def with_seeds(
-    tracks: Array, metres: Array, antennas: Array, candidates: Array, next_id: int, moves: bool
+    tracks: Array,
+    metres: Array,
+    antennas: Array,
+    candidates: Array,
+    next_id: int,
+    moves: bool,
+    age: float,
 ) -> Array:
     """Add the answers that no hypothesis holds, each with a new id from `next_id` on.
 
@@ -102,11 +120,12 @@ def with_seeds(
 
     trial, cheapest = np.zeros(2, tracks.dtype), math.inf
     for candidate in candidates:
-        if not _is_held(tracks, candidate[0], candidate[1], best.swapped):
+        if candidate[2] > 0 and not _is_held(tracks, candidate[0], candidate[1], best.swapped):
             trial[0] = trial[1]
             trial[0].swapped = best.swapped
             cost = seed(trial[0], candidate[0], candidate[1], 0.15, metres, antennas)
-            cost += _UNKNOWN_SHADOW - 2 * candidate[2]
+            cost += _UNKNOWN_SHADOW * min(0.3 + age / _SETTLED, 1.0) - 2 * candidate[2]
+            cost += GOING_BEHIND * (forward(antennas, candidate[0], candidate[1]) < 0 <= ahead)
             if cost < cheapest:
                 result[count], cheapest = trial[0], cost
                 result[count].weight = -cost
@@ -114,7 +133,7 @@ def with_seeds(
 
     # Near the line through the antennas, the person may have crossed it unnoticed.
     blur = 0.15 + 0.15 * math.hypot(best.mean[0] - antennas[0, 0], best.mean[1] - antennas[0, 1])
-    crossing = min(1.5 + (ahead / blur) ** 2 / 2, _OTHER_SIDE)
+    crossing = min(0.5 + GOING_BEHIND * (ahead >= 0) + (ahead / blur) ** 2 / 2, _OTHER_SIDE)
     for image in range(1, 4 if moves else 1):
         result[count] = best
         track = result[count]
@@ -124,14 +143,6 @@ def with_seeds(
     for index in range(len(tracks), count):
         result[index].id = next_id + index - len(tracks)
     return result[:count]
-
-
-@compiled
-def forward(antennas: Array, x: float, y: float) -> float:
-    """Return how far a place is ahead of the line through the antennas."""
-    left_x, left_y = antennas[0, 0] - antennas[1, 0], antennas[0, 1] - antennas[1, 1]
-    ahead = (x - antennas[0, 0]) * left_y - (y - antennas[0, 1]) * left_x
-    return ahead / math.hypot(left_x, left_y)
 
 
 @compiled

@@ -16,18 +16,19 @@ from sitpaa_ros.legs.knees import BIASES, CENTRE, ERRORS, SHADOW, STATE_SIZE, ST
 from sitpaa_ros.tracking.strides import follow_strides, limit_speed
 from sitpaa_ros.tracking.track import Track, correct, predict_motion, start
 
-_RANGE_NOISE = 0.03  # m
+_RANGE_NOISE = 0.038  # m: between 0.021 in line of sight and 0.049 on blocked paths
 _DRIFT, _DRIFT_TIME = 0.04, 8.0  # m, s
 _OWN_BIAS, _COMMON_BIAS = 0.06, 0.15  # m that calibration leaves, on one link and on all
 # m^2/s. Only a second sensor can follow the drift of a moving pair, or a bias that wanders.
-_WORST_DRIFT, _BIAS_WANDER = 0.008, 0.0002
+_WORST_DRIFT, _BIAS_WANDER = 0.016, 0.0002
 _STRIDE_SIZE, _STRIDE_TIME = 0.13, 0.8  # m, s
 
-SHORTEST_ERROR, LONGEST_ERROR = -0.25, 2.0  # m; -0.14 and 1.63 have been measured, and 0.5 of bias
+SHORTEST_ERROR, LONGEST_ERROR = -0.25, 2.3  # m; -0.14 and 1.63 have been measured, and 0.5 of bias
 _IMPOSSIBLE = 40.0  # nats/s for each link whose error is beyond those
 _SHADOW_WANDER = 0.01  # m^2/s, of a shadow that lasts
 _SHADOW_PRICE = 0.4  # nats/s; few shadows outlast some seconds
-_STARTS, _GOES_ON, _ENDS = 0.1, 7.0, 0.5  # per s, of a shadow's change
+_STOPS = 0.37  # the chance that a change ends with a round
+_STARTS, _GOES_ON, _ENDS = 0.2, 7.0, 0.5  # per s, of a shadow's change
 # The variance that a change adds, to all its links alike and to each by itself.
 _JUMP = 0.7**2, 0.2**2  # m^2
 _RAMP = 0.1, 0.01  # m^2/s
@@ -35,7 +36,8 @@ _RAMP = 0.1, 0.01  # m^2/s
 _SHARES = np.full(16, 0.01)
 _SHARES[[1, 2, 4, 8]], _SHARES[[3, 12, 5, 10]], _SHARES[15] = 0.06, 0.1, 0.3
 
-_BRANCHES = 16  # that are worked out in each round, beside each hypothesis's own continuation
+GOING_BEHIND = 3.0  # nats; a shadow on one antenna is commoner than a walk round the robot
+_BRANCHES = 10  # that are worked out in each round, beside each hypothesis's own continuation
 
 
 @compiled
@@ -44,6 +46,14 @@ def shadowed_links(track: Track) -> int:
     for link in range(4):
         bits |= int(track.mean[ERRORS + link] > SHADOW) << link
     return bits
+
+
+@compiled
+def forward(antennas: Array, x: float, y: float) -> float:
+    """Return how far a place is ahead of the line through the antennas."""
+    left_x, left_y = antennas[0, 0] - antennas[1, 0], antennas[0, 1] - antennas[1, 1]
+    ahead = (x - antennas[0, 0]) * left_y - (y - antennas[0, 1]) * left_x
+    return ahead / math.hypot(left_x, left_y)
 
 
 @compiled
@@ -92,8 +102,9 @@ def branch(tracks: Array, t: float, dt: float, metres: Array, antennas: Array) -
     """Return the likeliest continuations of the hypotheses, after one round of ranges."""
     jacobians = np.empty((len(tracks), 4, STATE_SIZE))
     weights = np.empty((len(tracks), 32))  # by the changing links, as a ramp and then as a jump
+    witnessed = t - tracks[0].seen < 0.5  # alike for all, or being seen would count against one
     for index in range(len(tracks)):
-        _predict(tracks[index], t, dt)
+        _predict(tracks[index], dt, witnessed)
         linearise(tracks[index], metres, antennas, jacobians[index])
         _weigh_branches(tracks[index], dt, metres, jacobians[index], weights[index])
 
@@ -110,12 +121,15 @@ def branch(tracks: Array, t: float, dt: float, metres: Array, antennas: Array) -
         middle = (antennas[0, 0] + antennas[1, 0]) / 2, (antennas[0, 1] + antennas[1, 1]) / 2
         follow_strides(track, t, dt, middle)
         track.weight -= limit_speed(track, t, dt, middle, shadowed_links(track) > 0)
+        was_ahead = forward(antennas, track.before[CENTRE], track.before[CENTRE + 1]) >= 0
+        if was_ahead and forward(antennas, track.mean[CENTRE], track.mean[CENTRE + 1]) < 0:
+            track.weight -= GOING_BEHIND
         track.weight -= dt * _price_of_errors(track)
     return branches
 
 
 @compiled
-def _predict(track: Track, t: float, dt: float) -> None:
+def _predict(track: Track, dt: float, witnessed: bool) -> None:
     mean, covariance = track.mean, track.covariance
     track.before[:] = mean
     predict_motion(track, dt)
@@ -130,7 +144,7 @@ def _predict(track: Track, t: float, dt: float) -> None:
             covariance[index, other] *= decay
             covariance[other, index] *= decay
         covariance[index, index] += size**2 * (1 - decay**2)
-    if t - track.seen < 0.5:
+    if witnessed:
         for link in range(4):
             covariance[ERRORS + link, ERRORS + link] += _WORST_DRIFT * dt
             covariance[BIASES + link, BIASES + link] += _BIAS_WANDER * dt
@@ -148,18 +162,21 @@ def _weigh_branches(track: Track, dt: float, metres: Array, jacobian: Array, out
                     shared = jacobian[row, left] * track.covariance[left, right]
                     for column in range(4):
                         expected[row, column] += shared * jacobian[column, right]
-    shadowed, factor = shadowed_links(track), np.empty((4, 4))
+    shadowed, factor, rest = shadowed_links(track), np.empty((4, 4)), np.empty(4)
     for change in range(32):
         links = change & 15
         if links:
             rate = _STARTS * _SHARES[links] + _ENDS * (links & shadowed == links) * _SHARES[links]
             rate += _ENDS * (links == shadowed) + _GOES_ON * (links == track.changing)
-            prior = math.log(min(rate * max(dt, 1e-3), 1.0) / 2)
+            prior = min(rate * max(dt, 1e-3), 1.0) / 2
         else:
-            prior = -math.inf if change else -1.0 * (track.changing > 0)
-        factor[:] = expected
+            prior = 0.0 if change else _STOPS if track.changing else 1.0
+        for row in range(4):
+            rest[row] = track.innovation[row]
+            for column in range(4):
+                factor[row, column] = expected[row, column]
         _add_change(factor, change & (16 | heard), dt)
-        out[change] = track.weight + prior + _log_likelihood(factor, track.innovation)
+        out[change] = track.weight + _log_probability(prior, factor, rest)
 
 
 @compiled
@@ -172,9 +189,9 @@ def _add_change(covariance: Array, change: int, dt: float) -> None:
 
 
 @compiled
-def _log_likelihood(covariance: Array, innovation: Array) -> float:
-    """Of a Gaussian, less its constant. It eliminates in place, which spoils `covariance`."""
-    rest, distance, determinant = innovation.copy(), 0.0, 1.0
+def _log_probability(prior: float, covariance: Array, rest: Array) -> float:
+    """Of the prior and a Gaussian innovation, less a constant. It eliminates in both arrays."""
+    distance, determinant = 0.0, 1.0
     for pivot in range(4):
         variance = covariance[pivot, pivot]
         distance += rest[pivot] ** 2 / variance
@@ -184,7 +201,7 @@ def _log_likelihood(covariance: Array, innovation: Array) -> float:
             rest[row] -= share * rest[pivot]
             for column in range(pivot + 1, 4):
                 covariance[row, column] -= share * covariance[pivot, column]
-    return -(distance + math.log(determinant)) / 2
+    return (math.log(prior**2 / determinant) - distance) / 2 if prior else -math.inf
 
 
 @compiled

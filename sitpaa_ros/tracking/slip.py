@@ -69,7 +69,7 @@ def _disagreements(
         # Odometry errs by up to a tenth, and in a turn a scan is smeared and its stamp is late.
         slack = 0.05 + 0.01 * view.readings[beam] + 0.1 * driven
         distance, least, greatest = span(earlier, x, y, view.readings[beam] * (0.01 + 0.2 * turned))
-        if least < math.inf:
+        if least < math.inf and earlier.readings[beam] < math.inf:
             count += 1
             as_told += not least - slack < distance < greatest + slack
             as_if_still += abs(view.readings[beam] - earlier.readings[beam]) > slack

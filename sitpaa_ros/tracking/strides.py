@@ -18,12 +18,12 @@ _FAST, _SLOW = 0.08, 0.4  # s: a band-pass filter round the 0.9 Hz of a stride
 _FADING = 0.8  # s, so that the swing bridges the moment at which the knees pass
 _NOISE = 0.008  # m of swing that the ranges' noise and drift give
 _LEAST_STEP = 0.018  # m of swing; a walk at 0.25 m/s gives 0.028
-_LONGEST_STEP = 1.0  # s
+_SHORTEST_STEP, _LONGEST_STEP = 0.25, 1.0  # s
 # Nine tenths of recorded walking is slower than this many m/s for each metre of swing.
 _SPEED_PER_SWING = 24.0
 _SWAY, _FASTEST_WALK = 0.15, 2.0  # m/s
 _WITNESSED = 0.3  # s for which a second sensor vouches for any speed
-_SPEED_ERROR = 0.07  # m/s by which a second's mean speed may be over its limit
+_SPEED_ERROR = 0.045  # m/s by which a second's mean speed may be over its limit
 
 
 @compiled
@@ -41,7 +41,9 @@ def follow_strides(track: Track, t: float, dt: float, sensor: Point) -> None:
         sway[axis + 2] += (sway[axis] - sway[axis + 2]) * (1 - math.exp(-dt / _SLOW))
         swing += share * (sway[axis] - sway[axis + 2])
     track.swing = max(abs(swing), track.swing * math.exp(-dt / _FADING))
-    if abs(swing) > _LEAST_STEP and swing * track.leading <= 0:
+    speed = math.hypot(track.mean[VELOCITY], track.mean[VELOCITY + 1])
+    is_a_step = abs(swing) > max(_LEAST_STEP, speed / (2 * _SPEED_PER_SWING))
+    if is_a_step and swing * track.leading <= 0 and t - track.steps[0] > _SHORTEST_STEP:
         track.leading = math.copysign(1.0, swing)
         track.steps[2], track.steps[1], track.steps[0] = track.steps[1], track.steps[0], t
 

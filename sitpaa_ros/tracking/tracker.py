@@ -142,9 +142,9 @@ class Tracker:
         return seen.rows
 
     def _detect(self, seen: Detections, view: View) -> None:
-        self._crowd.add_detections(seen)
+        owners = self._crowd.add_detections(seen)
         if self._wearer:
-            self._wearer.add_detections(seen, view)
+            self._wearer.add_detections(seen, owners, view)
 
     def _take_ranges(
         self, ranges: Ranges, robot: Pose, candidates: Array
@@ -156,13 +156,15 @@ class Tracker:
         )
         metres = self._checks.links.sift(ranges, robot)
         heard = [not (math.isnan(metres[side]) and math.isnan(metres[side + 2])) for side in (0, 1)]
-        was_lost = t - min(self._heard) > _LONGEST_COAST
+        silence = t - min(self._heard)
         self._heard = [t if now else last for now, last in zip(heard, self._heard, strict=True)]
+        if silence > FRESH_START_GAP:
+            self._wearer = None
         if self._wearer is None and all(heard):
             self._wearer = Wearer(t, np.array(metres), antennas, moves=self._moves)
         if self._wearer is None:
-            return Person(t, reason="no ranges from both antennas yet"), None
-        if was_lost:
+            return Person(t, reason="an antenna has no range to either leg"), None
+        if silence > _LONGEST_COAST:
             self._classifier = self._new_classifier()
 
         doubts = self._wearer.add_ranges(t, np.array(metres), antennas, candidates)
@@ -175,6 +177,8 @@ class Tracker:
             doubts.variance,
             best["innovation"],
             bool(best["changing"]),
+            float(best["swing"]),
+            self._is_seen(t),
             sensor,
             *(moved / dt if dt > 0 else 0.0 for moved in own_motion),
         )

@@ -10,7 +10,7 @@ import numpy as np
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.tracking import hypotheses
 from sitpaa_ros.tracking.detections import Detections
-from sitpaa_ros.tracking.ranging import branch, seed
+from sitpaa_ros.tracking.ranging import branch, forward, seed
 from sitpaa_ros.tracking.track import TRACK, Track
 from sitpaa_ros.tracking.view import View
 
@@ -32,7 +32,7 @@ class Doubts(NamedTuple):
 class Wearer:
     def __init__(self, t: float, metres: Array, antennas: Array, *, moves: bool) -> None:
         """Both antennas must have a range. Unless they ever move, the wearer is ahead of them."""
-        self.t, self._moves = t, moves
+        self.t, self._born, self._moves = t, t, moves
         images = 4 if moves else 1
         self.tracks: Array = np.zeros(images, TRACK)
         for image, track in enumerate(self.tracks):
@@ -47,18 +47,18 @@ class Wearer:
     def best(self) -> Track:
         return self.tracks[0]
 
-    def add_detections(self, seen: Detections, view: View) -> None:
-        hypotheses.witness(self.tracks, self.t, seen, view)
+    def add_detections(self, seen: Detections, owners: Array, view: View) -> None:
+        hypotheses.witness(self.tracks, self.t, seen, owners, view)
 
     def add_ranges(self, t: float, metres: Array, antennas: Array, candidates: Array) -> Doubts:
         """`candidates` are detections that could be the wearer, were a shadow hiding that."""
         tracks = hypotheses.survivors(branch(self.tracks, t, t - self.t, metres, antennas))
         best = tracks[0]
-        if not self._moves and hypotheses.forward(antennas, *best["mean"][:2].tolist()) < 0:
+        if not self._moves and forward(antennas, *best["mean"][:2].tolist()) < 0:
             hypotheses.mirror(best, antennas, True, False)
         doubts = Doubts(*hypotheses.doubts(tracks, antennas))
         self.tracks = hypotheses.with_seeds(
-            tracks, metres, antennas, candidates, self._next_id, self._moves
+            tracks, metres, antennas, candidates, self._next_id, self._moves, t - self._born
         )
         self.t, self._next_id = t, self._next_id + _MOST_SEEDS
         return doubts

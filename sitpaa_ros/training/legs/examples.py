@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,9 @@ from sitpaa_ros.legs.person import LegState, Verdict
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.recordings.mocap import read_motion
-from sitpaa_ros.sim.encounters import encounter
+from sitpaa_ros.sim.encounters import encounter, encounter_among_posts
+from sitpaa_ros.sim.scanners import SCANNERS
+from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.sim.people.daily_life import daily_life
 from sitpaa_ros.sim.people.labels import UPRIGHT, resolve_upright
 from sitpaa_ros.sim.uwb import ERROR_LEVELS, UwbErrors, modules_on
@@ -29,6 +32,10 @@ STEPS = 200
 UNLABELLED, NOT_WALKING = 0, len(LegState)  # targets besides the four states
 _SECONDS = 20.0
 _RECORDED_SHARE = 0.25
+_WORLD_SHARE, _SCAN_SHARE = (
+    0.55,
+    0.5,
+)  # of all, with errors from geometry; and of those, with a scan
 
 _read_motion = cache(read_motion)
 
@@ -39,7 +46,9 @@ class Example(NamedTuple):
 
 
 def examples_of(
-    rounds: Iterable[tuple[Ranges, Pose | None, int]], settings: LegSettings
+    rounds: Iterable[tuple[Ranges, Pose | None, int]],
+    settings: LegSettings,
+    scans: Iterable[Scan] = (),
 ) -> list[Example]:
     """Track the rounds, each with its odometry and target, and cut the tracks into examples."""
     tracks: list[_Recorder] = []
@@ -49,7 +58,9 @@ def examples_of(
         return tracks[-1]
 
     tracker = Tracker(settings, new_recorder)
-    for ranges, robot, target in rounds:
+    for (ranges, robot, target), scan in zip(rounds, chain(scans, repeat(None)), strict=False):
+        if scan:
+            tracker.add_scan(scan)
         if robot:
             tracker.add_odometry(Odometry(ranges.t, robot))
         tracker.add_ranges(ranges)
@@ -76,8 +87,12 @@ def simulated_examples(seed: Sequence[int], clips: Sequence[Path]) -> list[Examp
     start = rng.uniform(0, max(motion.duration - _SECONDS, min(0.2 * motion.duration, 1.0)))
     times = np.arange(start, min(start + _SECONDS, motion.duration), period)
     times += rng.choice([0.0, 0.1]) * period * rng.uniform(0, 1, len(times))
-    modules = _worn(motion, times, rng)
-    seen = encounter(motion, modules, times, rng, _errors(rng), moving=rng.random() < 0.55)
+    errors, moving = _errors(rng), rng.random() < 0.55
+    if rng.random() < _WORLD_SHARE:
+        scanner = SCANNERS[rng.choice(list(SCANNERS))] if rng.random() < _SCAN_SHARE else None
+        seen = encounter_among_posts(motion, times, rng, errors, scanner, moving=moving)
+    else:
+        seen = encounter(motion, _worn(motion, times, rng), times, rng, errors, moving=moving)
 
     # Recorded `other` includes running; procedural `other`, falls and lying never change place.
     targets = np.where(seen.states > 0, seen.states, UNLABELLED if recorded else NOT_WALKING)
@@ -86,7 +101,8 @@ def simulated_examples(seed: Sequence[int], clips: Sequence[Path]) -> list[Examp
         LegState.SIT_STAND
     )
     rounds = _with_a_leg_lost(seen.rounds, rng) if rng.random() < 0.05 else seen.rounds
-    return examples_of(zip(rounds, seen.robot, targets.tolist(), strict=True), LegSettings())
+    labelled = zip(rounds, seen.robot, targets.tolist(), strict=True)
+    return examples_of(labelled, LegSettings(), seen.scans)
 
 
 class _Recorder:
@@ -138,7 +154,7 @@ def _worn(motion: Motion, times: Array, rng: np.random.Generator) -> Array:
 
 
 def _errors(rng: np.random.Generator) -> UwbErrors:
-    kind = rng.choice(["typical", "varied", "pessimistic", "shadowed"], p=[0.6, 0.15, 0.1, 0.15])
+    kind = rng.choice(["typical", "varied", "pessimistic", "shadowed"], p=[0.5, 0.12, 0.08, 0.3])
     if kind != "varied":
         return replace(ERROR_LEVELS[kind], drift_time=1.6 * 3 ** rng.uniform(-0.5, 1))
     return UwbErrors(
