@@ -30,9 +30,10 @@ def least_distance(people: People, settings: FollowerSettings) -> float:
 
 
 def hazards(inputs: Inputs, settings: FollowerSettings) -> list[Discs | Fence]:
-    people, robot = inputs.people, inputs.robot[:2]
-    # A fence, as the wearer may be at their mirror image, and may have stopped since this round.
-    room = math.dist(people.wearer.position, robot) - least_distance(people, settings)
+    people, wearer, robot = inputs.people, inputs.people.wearer, inputs.robot[:2]
+    # A fence, as the wearer may be at their mirror image, and may have stopped at the last range.
+    coasted = wearer.age * math.hypot(*wearer.velocity)
+    room = math.dist(wearer.position, robot) - coasted - least_distance(people, settings)
     upright = [
         (x + vx * ahead, y + vy * ahead)
         for _, (x, y), (vx, vy), _, has_moved in people.bystanders or ()

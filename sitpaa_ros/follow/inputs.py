@@ -22,7 +22,7 @@ from sitpaa_ros.tracking.sighting import RadarReport
 _KNOWN_STATES = frozenset(LegState) - {LegState.UNKNOWN}
 _FASTEST_PERSON, _FASTEST_WALK = 3.5, 2.8  # m/s
 _POSITION_NOISE = 0.25  # m
-_ON_TIME = 0.2  # s within which `reaction_time` allows for a sample's age
+_ON_TIME = 0.25  # s within which `reaction_time` allows for a sample's age
 
 
 class Inputs:
@@ -77,7 +77,8 @@ class Inputs:
 
     def pose(self, now: float, settings: FollowerSettings) -> Pose:
         """Return where to brake from: the pose at the newest sample, unless all are late."""
-        t = max(self.people.wearer.t, self._scan_feed.t, now - _ON_TIME)
+        newest = max(self.people.wearer.t, self._scan_feed.t)
+        t = newest if now - newest < _ON_TIME else now
         return self._odometry.at(t, settings.odom_timeout) or self.robot
 
     def lost_sensors(self, now: float) -> list[str]:

@@ -60,7 +60,7 @@ class Reason(Enum):
     PERSON_SIT_STAND = _PARK, "the person is sitting down or standing up"
     PERSON_STOPPED = _PARK, "the person is not walking"
     PERSON_LINGERING = _PARK, "the person is shuffling on the spot"
-    NO_STRIDES = _PARK, "the ranges change, but the legs do not stride"
+    NO_STRIDES = _PARK, "the ranges change, but no leg strides: a shadow, or it is being handled"
     CONFIRMING_WALK = _PARK, "making sure that the person is walking"
 
     PERSON_APPROACHING = _BRAKE, "the person is coming towards the robot"

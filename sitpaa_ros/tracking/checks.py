@@ -23,7 +23,7 @@ from sitpaa_ros.tracking.wearer import Doubts
 
 _LONGEST_REPEAT = 0.45  # s, of a scan or of the radar's spots
 _AFTERMATH = 1.0  # s for which a finding outlasts its evidence
-_SURE, _SURE_TIME = 0.99, 0.5  # a probability, and the seconds for which it must last
+_SURE, _SURE_TIME = 0.999, 0.5  # a probability, and the seconds for which it must last
 _DOUBLE_TIME = 2.0  # s for which a scan shows a walker at the wearer's range, but elsewhere
 _SAME_RANGE = 0.4  # m
 
@@ -37,7 +37,7 @@ class Checks:
         self._until = dict.fromkeys(Fault, -math.inf)
         self._swapped_since = math.inf
         self._mirrored: Fault | None = None
-        self._t, self._doubled = math.inf, 0.0
+        self._t, self._doubled, self._disagreements = math.inf, 0.0, 0
 
     def scan_is_frozen(self, scan: Scan, readings: Array, robot: Pose) -> bool:
         content = readings.tobytes() if np.isfinite(readings).any() else None
@@ -48,11 +48,15 @@ class Checks:
         frozen = self._radar.see(report.t, content, robot) or report.frozen
         return self._note(report.t, Fault.FROZEN_RADAR, frozen)
 
-    def see_scene(self, view: View, points: Array, wearer: Point, *, matched: bool) -> None:
-        """A scan that contradicts both the odometry and UWB is itself the odd one out."""
-        if (fault := self.scene.judge(view, points, wearer)) and self._moves:
-            alone = fault is Fault.HANDLED and self.scene.drives and not matched
-            self._note(view.t, Fault.SCAN_MISMATCH if alone else fault, True)
+    def see_scene(self, view: View, points: Array, wearer: Point) -> None:
+        """A scan that has never agreed with the odometry, and keeps not to, is itself at fault."""
+        fault = self.scene.judge(view, points, wearer)
+        if fault is Fault.HANDLED and self.scene.drives and not self.scene.has_proved:
+            self._disagreements += view.t >= self._until[fault]
+        if fault and self._moves:
+            self._note(view.t, fault, True)
+        doubted = self._disagreements > 1 and not self.scene.has_proved
+        self._note(view.t, Fault.SCAN_MISMATCH, doubted)
 
     def see_ranges(
         self,

@@ -16,11 +16,12 @@ class Detections(NamedTuple):
     per_person: int  # legs are two, and a spot is one
     spread: float  # m: how far one detection strays from the person's centre
     error: float  # m: the same for the middle of all that a person gives
+    trust: float  # how much a detection, or its lack, says of who is where
 
 
 MOVED, SHAPED = 1.0, 0.4  # it has moved; or it only has the shape of a leg
-LEGS = 2, 0.16, 0.06  # shins swing up to 0.4 m either way, and mirror each other
-SPOTS = 1, 0.3, 0.3  # a spot wanders over the trunk, and lies on its near side
+LEGS = 2, 0.16, 0.06, 1.0  # shins swing up to 0.4 m either way, and mirror each other
+SPOTS = 1, 0.3, 0.3, 0.15  # a spot wanders over the trunk, and who keeps still has none
 _LONGEST_STEP = 0.9  # m between two shins
 
 

@@ -8,7 +8,7 @@ from sitpaa_ros.geometry import Pose
 from sitpaa_ros.legs.person import Point
 from sitpaa_ros.legs.ranges import Ranges
 
-_TOGETHER, _APART = 0.5, 0.9  # m between the two legs' distances; a long step gives 0.6
+_TOGETHER, _APART = 0.5, 0.8  # m between the two legs' distances; a long step gives 0.6
 # Until the difference is beyond any shadow, only its duration tells it from one.
 _BEYOND_A_SHADOW, _SURE_TIME = 2.0, 0.4  # m, s
 _LONGEST_SHADOW = 8.0  # s
@@ -18,7 +18,7 @@ _STAYS = 0.5  # m
 class DropWatch:
     def __init__(self) -> None:
         self.culprit = ""
-        self._since = self._beyond_since = math.inf
+        self._t, self._certainty = -math.inf, 0.0
         self._robot, self._advance = Pose(), 0.0  # m that it has driven towards the wearer
         self._parted = 0.0, 0.0  # each leg's distance plus the advance, when last together
 
@@ -31,14 +31,17 @@ class DropWatch:
             return
         legs = left + self._advance, right + self._advance
         if apart < _TOGETHER:
-            self._parted, self.culprit = legs, ""
+            self._parted = legs
         moved = [abs(now - then) for now, then in zip(legs, self._parted, strict=True)]
-        suspect = apart > _APART and min(moved) < _STAYS and not witnessed
-        self._since = min(self._since, t) if suspect else math.inf
-        self._beyond_since = min(self._beyond_since, t) if apart > _BEYOND_A_SHADOW else math.inf
-        if t - self._beyond_since > _SURE_TIME or t - self._since > _LONGEST_SHADOW:
-            self.culprit = (
-                self.culprit or f"the {('left', 'right')[moved[1] < moved[0]]} leg's module"
-            )
-        elif self._since == self._beyond_since == math.inf and apart < _APART:
+        dt, self._t = min(t - self._t, _SURE_TIME / 2), t
+        if apart > _BEYOND_A_SHADOW:
+            self._certainty += dt / _SURE_TIME
+        elif apart > _APART and min(moved) < _STAYS and not witnessed:
+            self._certainty += dt / _LONGEST_SHADOW
+        else:
+            self._certainty -= dt / _SURE_TIME if apart < _TOGETHER else dt / _LONGEST_SHADOW
+        self._certainty = min(max(self._certainty, 0.0), 1.0)
+        if self._certainty == 1 and not self.culprit:
+            self.culprit = f"the {('left', 'right')[moved[1] < moved[0]]} leg's module"
+        elif self._certainty == 0:
             self.culprit = ""

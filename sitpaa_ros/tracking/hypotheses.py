@@ -17,17 +17,18 @@ from sitpaa_ros.tracking.ranging import GOING_BEHIND, forward, seed, shadowed_li
 from sitpaa_ros.tracking.track import GATE, Track, gate_distance, place_at
 from sitpaa_ros.tracking.view import EMPTY, View, visibility
 
+NEW = -1
 _MOST, _MOST_FAMILIES = 14, 8
 _HOPELESS = 30.0  # nats behind the likeliest
 _SURGE, _VELOCITY_ERROR = 0.4, 0.15  # m/s by which the knees surge at each step, and by chance
 _SETTLED = 3.0  # s of age, before which the first guess has proved little
 _SAME_PLACE = 0.3  # m
 # What a seed starts behind the likeliest hypothesis, in nats.
-_LOST, _OTHER_SIDE, _SWAPPED, _UNKNOWN_SHADOW = 10.0, 18.0, 18.0, 8.0
+_LOST, _UNKNOWN_SHADOW = 10.0, 8.0
 # A thing that keeps still is the same evidence in every scan, so these are small: nats for a
 # hypothesis with nothing detected at its place, and for one whose place is seen to be empty.
 _LIKENESS = 1.0  # nats for a detection that has all the evidence of a person
-_MISSED, _SEEN_THROUGH, _TEMPERING = 0.8, 1.3, 0.1
+_MISSED, _SEEN_THROUGH, _TEMPERING = 1.4, 3.0, 0.2
 
 
 @compiled
@@ -54,10 +55,11 @@ def witness(tracks: Array, t: float, seen: Detections, owners: Array, view: View
                 second, next_nearest = row, distance
         if first >= 0:
             misfit = take(track, t, seen, first, second if seen.per_person > 1 else -1)
-            track.weight += _LIKENESS * seen.rows[first, 2] - _TEMPERING * min(misfit, GATE)
+            evidence = _LIKENESS * seen.rows[first, 2] - _TEMPERING * min(misfit, GATE)
         else:
             x, y = place_at(track, seen.t - t)
-            track.weight -= _SEEN_THROUGH if visibility(view, x, y) == EMPTY else _MISSED
+            evidence = -_SEEN_THROUGH if visibility(view, x, y) == EMPTY else -_MISSED
+        track.weight += seen.trust * evidence
 
 
 @compiled
@@ -94,55 +96,94 @@ def survivors(tracks: Array) -> Array:
 
 @compiled
 def with_seeds(
-    tracks: Array,
-    metres: Array,
-    antennas: Array,
-    candidates: Array,
-    next_id: int,
-    moves: bool,
-    age: float,
+    tracks: Array, metres: Array, antennas: Array, candidates: Array, age: float
 ) -> Array:
-    """Add the answers that no hypothesis holds, each with a new id from `next_id` on.
+    """Add the answers that no hypothesis holds, with the id `NEW`.
 
-    They are the place that the bare ranges give, the likeliest of the `candidates` behind a
-    shadow and, if the antennas ever move, the best hypothesis's mirror images.
+    They are the place that the bare ranges give, and the likeliest of the `candidates` behind a
+    shadow.
     """
-    result, count = np.zeros(len(tracks) + 5, tracks.dtype), len(tracks)
-    for index in range(count):
-        result[index] = tracks[index]
+    result, count = _with_room(tracks, 2), len(tracks)
     best = tracks[0]
     ahead = forward(antennas, best.mean[CENTRE], best.mean[CENTRE + 1])
     x, y, error = trilaterate(metres, antennas, best.swapped, ahead >= 0)
     if not (math.isnan(x) or _is_held(tracks, x, y, best.swapped)):
-        result[count].swapped, result[count].weight = best.swapped, -_LOST
+        result[count].id, result[count].swapped, result[count].weight = NEW, best.swapped, -_LOST
         seed(result[count], x, y, error, metres, antennas)
         count += 1
 
     trial, cheapest = np.zeros(2, tracks.dtype), math.inf
-    for candidate in candidates:
-        if candidate[2] > 0 and not _is_held(tracks, candidate[0], candidate[1], best.swapped):
+    trial[1].id, trial[1].swapped = NEW, best.swapped
+    for x, y, evidence in candidates:
+        if evidence > 0 and not _is_held(tracks, x, y, best.swapped):
             trial[0] = trial[1]
-            trial[0].swapped = best.swapped
-            cost = seed(trial[0], candidate[0], candidate[1], 0.15, metres, antennas)
-            cost += _UNKNOWN_SHADOW * min(0.3 + age / _SETTLED, 1.0) - 2 * candidate[2]
-            cost += GOING_BEHIND * (forward(antennas, candidate[0], candidate[1]) < 0 <= ahead)
+            cost = seed(trial[0], x, y, 0.15, metres, antennas) - 2 * evidence
+            cost += _UNKNOWN_SHADOW * min(0.3 + age / _SETTLED, 1.0)
+            cost += GOING_BEHIND * (forward(antennas, x, y) < 0 <= ahead)
             if cost < cheapest:
                 result[count], cheapest = trial[0], cost
                 result[count].weight = -cost
-    count += cheapest < math.inf
+    return result[: count + (cheapest < math.inf)]
 
+
+@compiled
+def without_images(tracks: Array, antennas: Array, weights: Array) -> Array:
+    """Drop the best hypothesis's mirror images, and raise `weights` to theirs.
+
+    While the antennas stand still and nothing else sees the wearer, only luck could part them,
+    or a scanner that misses legs: so none takes the lead.
+    """
+    best, count = _geometry(tracks[0], antennas), 0
+    for index in range(len(tracks)):
+        image = _geometry(tracks[index], antennas) ^ best
+        weights[image] = max(weights[image], min(tracks[index].weight - tracks[0].weight, -1.0))
+        if not image:
+            tracks[count] = tracks[index]
+            count += 1
+    return tracks[:count]
+
+
+@compiled
+def with_images(tracks: Array, antennas: Array, weights: Array) -> Array:
+    """Add the best hypothesis's mirror images that are missing, at these `weights`.
+
+    Image 1 is behind for ahead, 2 has the antennas swapped, and 3 is both.
+    """
+    result, count, best = _with_room(tracks, 3), len(tracks), tracks[0]
     # Near the line through the antennas, the person may have crossed it unnoticed.
+    ahead = forward(antennas, best.mean[CENTRE], best.mean[CENTRE + 1])
     blur = 0.15 + 0.15 * math.hypot(best.mean[0] - antennas[0, 0], best.mean[1] - antennas[0, 1])
-    crossing = min(0.5 + GOING_BEHIND * (ahead >= 0) + (ahead / blur) ** 2 / 2, _OTHER_SIDE)
-    for image in range(1, 4 if moves else 1):
+    weights[1] = max(weights[1], -0.5 - GOING_BEHIND * (ahead >= 0) - (ahead / blur) ** 2 / 2)
+    for image in range(1, 4):
         result[count] = best
         track = result[count]
         mirror(track, antennas, image & 1 > 0, image & 2 > 0)
-        track.weight = -crossing if image == 1 else -_SWAPPED
-        count += not _is_held(tracks, track.mean[CENTRE], track.mean[CENTRE + 1], track.swapped)
-    for index in range(len(tracks), count):
-        result[index].id = next_id + index - len(tracks)
+        track.id, track.weight = NEW, weights[image]
+        held = _is_held(tracks, track.mean[CENTRE], track.mean[CENTRE + 1], track.swapped)
+        count += track.weight > -_HOPELESS and not held
     return result[:count]
+
+
+@compiled
+def named(tracks: Array, next_id: int) -> int:
+    """Give each new family an id from `next_id` on. Return the next that is free."""
+    for track in tracks:
+        if track.id == NEW:
+            track.id, next_id = next_id, next_id + 1
+    return next_id
+
+
+@compiled
+def _with_room(tracks: Array, more: int) -> Array:
+    result = np.zeros(len(tracks) + more, tracks.dtype)
+    for index in range(len(tracks)):
+        result[index] = tracks[index]
+    return result
+
+
+@compiled
+def _geometry(track: Track, antennas: Array) -> int:
+    return int(forward(antennas, track.mean[0], track.mean[1]) < 0) | int(track.swapped) << 1
 
 
 @compiled

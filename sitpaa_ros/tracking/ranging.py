@@ -25,13 +25,13 @@ _STRIDE_SIZE, _STRIDE_TIME = 0.13, 0.8  # m, s
 
 SHORTEST_ERROR, LONGEST_ERROR = -0.25, 2.3  # m; -0.14 and 1.63 have been measured, and 0.5 of bias
 _IMPOSSIBLE = 40.0  # nats/s for each link whose error is beyond those
-_SHADOW_WANDER = 0.01  # m^2/s, of a shadow that lasts
-_SHADOW_PRICE = 0.4  # nats/s; few shadows outlast some seconds
-_STOPS = 0.37  # the chance that a change ends with a round
-_STARTS, _GOES_ON, _ENDS = 0.2, 7.0, 0.5  # per s, of a shadow's change
+_SHADOW_WANDER = 0.004  # m^2/s, of a shadow that lasts
+_SHADOW_PRICE = 0.6  # nats/s; few shadows outlast some seconds
+_STOPS, _JUMPS_AGAIN = 0.2, 0.15  # the chances that a change ends with a round, or jumps on
+_STARTS, _ENDS = 0.2, 0.5  # per s, of a shadow's change
 # The variance that a change adds, to all its links alike and to each by itself.
 _JUMP = 0.7**2, 0.2**2  # m^2
-_RAMP = 0.1, 0.01  # m^2/s
+_RAMP = 0.06, 0.01  # m^2/s
 # Of the shadows, by their links as bits: a body hides one link, a leg, an antenna, or everything.
 _SHARES = np.full(16, 0.01)
 _SHARES[[1, 2, 4, 8]], _SHARES[[3, 12, 5, 10]], _SHARES[15] = 0.06, 0.1, 0.3
@@ -167,8 +167,10 @@ def _weigh_branches(track: Track, dt: float, metres: Array, jacobian: Array, out
         links = change & 15
         if links:
             rate = _STARTS * _SHARES[links] + _ENDS * (links & shadowed == links) * _SHARES[links]
-            rate += _ENDS * (links == shadowed) + _GOES_ON * (links == track.changing)
+            rate += _ENDS * (links == shadowed)
             prior = min(rate * max(dt, 1e-3), 1.0) / 2
+            if links == track.changing:
+                prior = (1 - _STOPS) * (_JUMPS_AGAIN if change & 16 else 1 - _JUMPS_AGAIN)
         else:
             prior = 0.0 if change else _STOPS if track.changing else 1.0
         for row in range(4):

@@ -10,6 +10,7 @@ import numpy as np
 
 from sitpaa_ros.geometry import Array, Pose
 
+_FINEST, _FARTHEST = 1e-4, 1000.0  # rad between beams, and m; no scanner goes beyond
 _NEAREST_RETURN = 0.02  # m; below it, drivers write codes such as 0 for no return
 
 
@@ -28,11 +29,13 @@ class Scan(NamedTuple):
 
         By REP 117, -Inf is too close to measure, and a number below `range_min` is no reading.
         """
-        angles = self.angle_min + self.angle_increment
-        if not (math.isfinite(angles) and self.angle_increment and self.range_max > self.range_min):
+        spaced = _FINEST <= abs(self.angle_increment) <= math.pi
+        if not (math.isfinite(self.angle_min) and spaced and self.range_max > self.range_min):
             return None
         ranges = np.array(self.ranges, dtype=float)
-        ranges[(ranges > self.range_max) | (ranges == 0) & (self.range_min <= 0)] = math.inf
+        ranges[
+            (ranges > min(self.range_max, _FARTHEST)) | (ranges == 0) & (self.range_min <= 0)
+        ] = math.inf
         nearest = max(self.range_min, _NEAREST_RETURN)
         ranges[ranges == -math.inf] = nearest
         ranges[ranges < nearest] = math.nan

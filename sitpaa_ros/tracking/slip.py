@@ -30,6 +30,7 @@ class SceneCheck:
         self._views: deque[View] = deque()
         self._verdicts: deque[Fault | None] = deque(maxlen=_IN_A_ROW)
         self.confirms = False  # the scene has moved as the odometry says
+        self.has_proved = False  # it has done so on a straight drive, so the mount is right
         self.drives = False  # by odometry, within the window
         self.background: View | None = None  # an earlier view, if the room still agrees with it
 
@@ -45,9 +46,17 @@ class SceneCheck:
         as_told, as_if_still, count = _disagreements(view, points, earlier, driven, turned, wearer)
         self.background = earlier if as_told < max(_AGREES * count, _FEWEST_SAMPLES / 3) else None
         self.confirms = self.drives and as_if_still > as_told + 0.1 * _SAMPLES
+        self.has_proved |= self.confirms and turned < 0.1 and as_told < _AGREES * count
+        before = views[-2] if len(views) > 1 else view
+        rolls = (before.x, before.y, before.first_angle) != (view.x, view.y, view.first_angle)
         verdict = None
         if count >= _FEWEST_SAMPLES and view.t - earlier.t < 2 * _SCAN_WINDOW:
-            if self.drives and as_if_still < 0.1 * count and as_told > as_if_still + 0.2 * count:
+            if (
+                self.drives
+                and rolls
+                and as_if_still < 0.1 * count
+                and as_told > as_if_still + 0.2 * count
+            ):
                 verdict = Fault.STUCK
             elif as_told > 0.55 * count:
                 verdict = Fault.HANDLED

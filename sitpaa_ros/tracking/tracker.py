@@ -83,7 +83,7 @@ class Tracker:
 
         candidates = self._take_scan(scan) if (scan := _due(self._scans, t)) else NO_CANDIDATES
         if report := _due(self._reports, t):
-            candidates = np.concatenate([candidates, self._take_radar(report)])
+            self._take_radar(report)
         self._crowd.advance(t)
         person, doubts = self._take_ranges(ranges, robot, candidates)
         self._t, self._robot = t, robot
@@ -121,25 +121,23 @@ class Tracker:
         limits = at.yaw + scan.angle_min, scan.angle_increment, scan.range_max
         view = self._view = View(*map(float, (scan.t, at.x, at.y, *limits)), readings)
         points = scan.points(readings, at)
-        self._checks.see_scene(view, points, self._place(), matched=self._is_seen(scan.t))
+        self._checks.see_scene(view, points, self._place())
         legs = find_legs(view, points, self._checks.scene.background or _NO_VIEW)
         self._detect(Detections(view.t, legs, *LEGS), view)
         return legs
 
-    def _take_radar(self, report: RadarReport) -> Array:
-        """Return its spots that are seen now."""
+    def _take_radar(self, report: RadarReport) -> None:
         robot = self.robot_at(report.t) or self._robot
         if self._checks.radar_is_frozen(report, robot) or report.blind:
-            return NO_CANDIDATES
+            return
         if self._moves and report.frame != self._frame:
-            return NO_CANDIDATES
+            return
         placed = [spot for spot in report.spots if math.isfinite(sum(spot.position))]
         rows = np.array([(*spot.position, MOVED) for spot in placed if spot.unseen < FADED])
         seen = Detections(float(report.t), rows.reshape(-1, 3), *SPOTS)
         self._detect(seen, _NO_VIEW)
         view = self._view if report.t - self._view.t < _OLDEST else _NO_VIEW
         self._crowd.keep_faded([spot for spot in placed if spot.unseen >= FADED], view)
-        return seen.rows
 
     def _detect(self, seen: Detections, view: View) -> None:
         owners = self._crowd.add_detections(seen)

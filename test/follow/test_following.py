@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from follow_rig import Rig, empty_scan, still
 
-from sitpaa_ros.follow.gate import Mode
-from sitpaa_ros.follow.reasons import Reason
-from sitpaa_ros.follow.sighting import Sighting
+from sitpaa_ros.follow.reasons import Mode, Reason
 from sitpaa_ros.legs.person import LegState
 from sitpaa_ros.posture import Posture
+from sitpaa_ros.tracking.scan import Scan
+from sitpaa_ros.tracking.sighting import Sighting
 
 
 def gap(rig):
@@ -98,27 +98,28 @@ def test_too_close_to_measure_is_not_free_space():
     assert rig.command.reason is Reason.OBSTACLE
 
 
-@pytest.mark.parametrize("sensor", ["scan", "radar"])
-def test_the_nearer_sensor_overrules_a_shadowed_range(sensor):
+def test_zero_for_no_return_is_free_space():
     rig = Rig()
-
-    def true_gap():
-        return gap(rig) - 1.3
-
-    if sensor == "scan":
-        rig.scan = lambda: np.where(abs(np.arange(360) - 180) < 4, true_gap(), np.inf)
-    else:
-        rig.radar = lambda: [rig.spot(position=(rig.place[0] - 1.3, 0.0))]
-    rig.walk(10, (0.3, 0.0))
-    assert 0.85 < true_gap() < 1.3
+    for _ in range(20):
+        rig.follower.add_scan(rig.t, Scan(rig.t, -math.pi, math.pi / 360, 0.0, 10.0, np.zeros(720)))
+        rig.walk(0.1)
+    assert rig.command.v > 0.3
 
 
-def test_it_stops_when_the_wearers_spot_comes_at_it_whatever_uwb_says():
+def test_it_goes_on_behind_someone_who_slows_down_in_a_corner():
     rig = Rig().driving()
-    start, (x, y) = rig.t, rig.place
-    rig.radar = lambda: [rig.spot(position=(x - 1.2 * (rig.t - start), y))]
-    assert rig.walk(0.5)[-1].v == 0
-    assert rig.command.reason is Reason.PERSON_APPROACHING
+    assert {one.mode for one in rig.run(LegState.LINGERING, 3, (0.25, 0.1))} == {Mode.FOLLOWING}
+    assert rig.run(LegState.LINGERING, 1.5, (0.05, 0.0))[-1].mode is Mode.APPROACHING
+
+
+def test_in_doubt_of_the_side_it_turns_once_before_it_drives():
+    rig = Rig()
+    rig.tracked["other_side"] = 0.1
+    commands = rig.walk(3)
+    probing = [one for one in commands if one.reason is Reason.FINDING_SIDE]
+    assert 5 <= len(probing) <= 7
+    assert all(one.v == 0 and one.w != 0 for one in probing)
+    assert rig.command.v > 0.3
 
 
 def test_it_holds_while_its_person_sits_but_not_for_a_seated_bystander():
@@ -159,6 +160,6 @@ def test_it_keeps_a_bodys_length_from_someone_who_fell_and_faded():
     rig.follower.alarm.acknowledge()
     rig.place = (3.0, 0.0)
     rig.run(LegState.STOPPED, 0.5)
-    assert rig.follower.enable(rig.t) is None
+    assert rig.enable() is None
     rig.walk(8)
     assert math.dist(rig.robot[:2], (2.2, 0.5)) > 1.25

@@ -11,14 +11,15 @@ from hypothesis import strategies as st
 
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.follow.follower import Follower
-from sitpaa_ros.follow.gate import Mode
-from sitpaa_ros.follow.reasons import Reason
-from sitpaa_ros.tracking.scan import Scan
+from sitpaa_ros.follow.reasons import Mode, Reason
 from sitpaa_ros.follow.settings import FollowerSettings
-from sitpaa_ros.follow.sighting import Sighting
-from sitpaa_ros.geometry import Pose
+from sitpaa_ros.geometry import Odometry, Pose
 from sitpaa_ros.legs.person import LegState
 from sitpaa_ros.posture import Posture
+from sitpaa_ros.radar.spot import NO_ODOMETRY
+from sitpaa_ros.tracking.people import Bystander, Fault, Finding
+from sitpaa_ros.tracking.scan import Scan
+from sitpaa_ros.tracking.sighting import Sighting
 
 LIMITS = FollowerSettings()
 
@@ -42,7 +43,7 @@ def test_02_it_refuses_to_enable_without_an_input(silent, required, reason):
     rig = Rig(enabled=False, **required)
     rig.silent = {silent}
     rig.walk(1)
-    assert rig.follower.enable(rig.t) is reason
+    assert rig.enable() is reason
     rig.silent = set()
     assert {command.mode for command in rig.walk()} == {Mode.DISABLED}
 
@@ -52,20 +53,20 @@ def test_03_disable_wins_from_every_state(mode):
     rig = Rig().driving()
     state = {Mode.HOLDING: 0, Mode.PARKED: LegState.SIT_STAND, Mode.APPROACHING: LegState.STOPPED}
     if mode is Mode.DISABLED:
-        rig.follower.disable()
+        rig.follower.disable(rig.t)
     rig.run(state.get(mode, LegState.WALKING), 9.0 if mode is Mode.PARKED else 0.4)
     assert rig.command.mode is mode
-    rig.follower.disable()
-    assert still([rig.follower.step(rig.t), *rig.walk()])
+    rig.follower.disable(rig.t)
+    assert still([rig.follower.command, *rig.walk()])
 
 
 def test_04_an_emergency_stop_needs_its_release_and_a_new_enable():
     rig = Rig().driving()
-    rig.follower.set_emergency_stop(True)
-    assert rig.follower.enable(rig.t) is Reason.EMERGENCY_STOP
-    rig.follower.set_emergency_stop(False)
+    rig.follower.hear_stop(rig.t, "stop", True)
+    assert rig.enable() is Reason.EMERGENCY_STOP
+    rig.follower.hear_stop(rig.t, "stop", False)
     assert still(rig.walk())
-    assert rig.follower.enable(rig.t) is None
+    assert rig.enable() is None
     rig.driving()
 
 
@@ -75,10 +76,10 @@ def test_04_a_fall_needs_an_acknowledgement_and_a_new_enable():
     assert still(rig.walk(0.1))
     rig.radar = lambda: [rig.spot()]
     assert still(rig.walk())
-    assert rig.follower.enable(rig.t) is Reason.FALL
+    assert rig.enable() is Reason.FALL
     rig.follower.alarm.acknowledge()
     assert still(rig.walk())
-    assert rig.follower.enable(rig.t) is None
+    assert rig.enable() is None
     rig.driving()
 
 
@@ -95,7 +96,7 @@ def test_08_each_input_has_an_age_limit_and_walking_resumes_it(silent, limit, re
     rig.scan = empty_scan
     rig.driving().silent = {silent}
     rig.walk(limit + 0.1)
-    assert rig.command == (Mode.HOLDING, reason, 0, 0)
+    assert rig.command[:4] == (Mode.HOLDING, reason, 0, 0)
     rig.silent = set()
     assert still(rig.run(LegState.STOPPED, 3))
     rig.driving()
@@ -103,9 +104,9 @@ def test_08_each_input_has_an_age_limit_and_walking_resumes_it(silent, limit, re
 
 def test_09_never_heard_is_stale_at_time_zero():
     follower = Follower(LIMITS)
-    assert follower.enable(0.0) is Reason.NO_ODOMETRY
-    follower.add_odometry(0.0, 0.0, Pose())
-    assert follower.enable(0.0) is Reason.NO_LEG_STATE
+    assert follower.enable(0.0).reason is Reason.NO_ODOMETRY
+    follower.add_odometry(0.0, Odometry(0.0, Pose()))
+    assert follower.enable(0.0).reason is Reason.NO_LEG_STATE
 
 
 def test_10_age_counts_from_the_measurement():
@@ -130,11 +131,9 @@ def test_11_repeated_old_and_future_stamps_keep_nothing_moving(offset):
 @pytest.mark.parametrize("field", ["position", "velocity", "covariance", "probabilities", "age"])
 def test_12_a_bad_number_in_the_leg_state_stops_it_until_that_passes(field, bad):
     rig = Rig().driving()
-    person = rig.follower.inputs.person._replace(t=rig.t + 0.01)
-    value = getattr(person, field)
+    value = getattr(rig.follower.inputs.people.wearer, field)
     spoilt = (bad, *value[1:]) if isinstance(value, tuple) else bad
-    rig.follower.add_person(rig.t, person._replace(**{field: spoilt}))
-    assert still([rig.follower.step(rig.t)])
+    assert still([rig.resend(**{field: spoilt})])
     rig.driving()
 
 
@@ -143,7 +142,7 @@ def test_12_a_bad_number_in_other_inputs_never_reaches_the_command(bad):
     rig = Rig()
     rig.radar = lambda: [rig.spot(), Sighting(2, (bad, 0.0))]
     rig.scan = lambda: np.where(np.arange(360) % 2, bad, np.inf)
-    rig.follower.add_odometry(rig.t, rig.t + 0.01, Pose(bad, 0, 0))
+    rig.follower.add_odometry(rig.t, Odometry(rig.t + 0.01, Pose(bad, 0, 0)))
     assert all(math.isfinite(command.v + command.w) for command in rig.driving().walk())
 
 
@@ -163,7 +162,7 @@ def test_12_a_scan_without_a_range_is_not_a_clear_one(range_max):
     rig.follower.add_scan(
         rig.t, Scan(rig.t, -math.pi, math.pi / 180, 0.1, range_max, np.full(360, 0.3))
     )
-    assert rig.follower.step(rig.t).reason is Reason.NO_SCAN
+    assert rig.follower.command.reason is Reason.NO_SCAN
 
 
 def test_12_a_bystander_without_a_place_stays_where_they_were():
@@ -187,24 +186,23 @@ def test_11_an_old_report_does_not_lift_a_seat():
 )
 def test_13_a_radar_that_cannot_be_used_stops_it_until_it_is_gone(ahead, frame, reason):
     rig = Rig().driving()
-    rig.follower.add_radar(rig.t, rig.t + ahead, [rig.spot()], frame)
+    rig.report([rig.spot()], -ahead, frame=frame)
     assert {command.reason for command in rig.walk()} == {reason}
-    rig.follower.disable()
-    assert rig.follower.enable(rig.t) is None
+    rig.follower.disable(rig.t)
+    assert rig.enable() is None
 
 
 @pytest.mark.parametrize("frame", ["", "map"])
 def test_13_another_frame_stops_it(frame):
     rig = Rig().driving()
-    rig.follower.add_person(rig.t, rig.follower.inputs.person._replace(t=rig.t + 0.01), frame)
-    assert rig.follower.step(rig.t) == (Mode.HOLDING, Reason.FRAME_MISMATCH, 0, 0)
+    assert rig.resend(frame)[:4] == (Mode.HOLDING, Reason.FRAME_MISMATCH, 0, 0)
 
 
 def test_14_after_a_backward_jump_the_second_pass_is_like_the_first():
     rig, passes = Rig(), []
     for _ in range(3):
         rig.t, rig.robot, rig.place = 5.0, Pose(), (2.5, 0.0)
-        assert still([rig.follower.step(rig.t)])
+        assert still([rig.tick()])
         passes.append(rig.run(LegState.STOPPED, 1) + rig.walk(4, (0.5, 0.2)))
     assert passes[0] == passes[1] == passes[2]
     assert not still(passes[0])
@@ -244,8 +242,8 @@ def test_17_losing_a_sensor_lifts_no_restriction(sensor, report):
     rig.silent = {sensor}
     assert still(rig.walk(8))
     rig.follower.alarm.acknowledge()
-    rig.follower.disable()
-    assert rig.follower.enable(rig.t) is None
+    rig.follower.disable(rig.t)
+    assert rig.enable() is None
     rig.driving()
 
 
@@ -259,9 +257,9 @@ def test_17_losing_a_sensor_lifts_no_restriction(sensor, report):
 )
 def test_13_17_a_blind_radar_lifts_no_restriction_and_hides_no_mistake(late, frame, reason):
     rig = Rig().driving()
-    rig.follower.add_radar(rig.t, rig.t, [rig.spot(id=2, position=(rig.robot.x + 0.6, 0.0))])
+    rig.report([rig.spot(id=2, position=(rig.robot.x + 0.6, 0.0))])
     for _ in range(20):
-        rig.follower.add_radar(rig.t, rig.t - late, [], frame, blind=True)
+        rig.report([], late, frame=frame, fault=NO_ODOMETRY)
         assert rig.walk(0.1)[0].v == 0
     assert rig.command.reason is reason
 
@@ -273,8 +271,8 @@ def test_18_anyones_fall_stops_turning_and_driving_at_once(report, whose):
     rig.walk(1.2, (0.5, 0.6))
     assert min(rig.command.v, rig.command.w) > 0.05
     place = rig.place if whose == 1 else (6.0, -3.0)
-    rig.follower.add_radar(rig.t, rig.t, [rig.spot(id=whose, position=place, **report)])
-    assert still([rig.follower.step(rig.t)])
+    rig.report([rig.spot(id=whose, position=place, **report)])
+    assert still([rig.follower.command])
 
 
 @pytest.mark.parametrize("other", [LegState.UNKNOWN, LegState.STOPPED, LegState.LINGERING])
@@ -303,7 +301,7 @@ def test_19_it_resumes_slowly_after_a_fault():
 def test_20_a_jump_in_position_is_not_followed():
     rig = Rig().driving()
     rig.place = (rig.place[0], 2.0)
-    assert rig.walk(0.1)[0] == (Mode.HOLDING, Reason.POSITION_JUMP, 0, 0)
+    assert rig.walk(0.1)[0][:4] == (Mode.HOLDING, Reason.POSITION_JUMP, 0, 0)
 
 
 def test_20_nobody_who_seems_to_sprint_is_followed():
@@ -357,19 +355,26 @@ def test_22_it_brakes_at_once_when_the_person_proves_nearer():
     assert command.v < 0.5
 
 
-@pytest.mark.parametrize(("before", "during"), [(0.0, 0.0), (-0.5, -0.5), (0.5, 0.0)])
-def test_23_a_shadow_that_begins_in_a_dropout_does_not_draw_it_in(before, during):
+@pytest.mark.parametrize(("unwitnessed", "nearest"), [(0.0, 1.2), (1.5, 1.55), (math.inf, 2.15)])
+def test_23_unless_a_second_sensor_rules_a_shadow_out_it_keeps_clear_of_one(unwitnessed, nearest):
     rig = Rig()
-    rig.place = (1.0 - 0.5 * before - 2.0 * during, 0.0)
-    rig.run(LegState.STOPPED, 0.5, (before, 0.0))
-    rig.silent = {"legs"}
-    rig.run(LegState.STOPPED, 2.0, (during, 0.0))
-    rig.silent, rig.place = set(), (rig.place[0] + 1.3, 0.0)
-    rig.run(LegState.STOPPED, 1.0)
-    rig.walk(0.5, (0.0, 0.5))
-    rig.run(LegState.STOPPED, 8.0)
-    assert rig.robot.x < 0.1
-    rig.driving()
+    rig.tracked["unwitnessed"] = unwitnessed
+    rig.driving().run(LegState.STOPPED, 10)
+    assert math.dist(rig.place, rig.robot[:2]) == pytest.approx(nearest, abs=0.07)
+
+
+def test_23_it_brakes_at_once_when_the_second_sensor_has_lost_the_wearer():
+    rig = Rig()
+    rig.walk(20, (0.4, 0.0))
+    rig.tracked["unwitnessed"] = 3.0
+    assert rig.walk(0.1)[0][1:3] == (Reason.AT_DISTANCE, 0)
+
+
+@pytest.mark.parametrize(("unwitnessed", "speed"), [(0.0, 0.5), (math.inf, 0.3)])
+def test_23_it_slows_in_a_shadow_that_may_be_somebody_in_the_way(unwitnessed, speed):
+    rig = Rig()
+    rig.tracked["unwitnessed"] = unwitnessed
+    assert rig.driving().walk(shadow=0.8)[-1].v == pytest.approx(speed, abs=0.01)
 
 
 def test_22_while_ranges_are_late_it_assumes_that_the_person_has_stopped():
@@ -393,9 +398,164 @@ def test_22_while_ranges_are_late_it_assumes_that_the_person_has_stopped():
         {"robot_radius": 0.7},
         {"braking": 0.5},
         {"enable_button": 6},
+        {"stop_topics": ["a stop"]},
+        {"stop_topics": "stop"},
         {"base_frame": ""},
     ],
 )
 def test_25_invalid_settings_are_refused_by_name(wrong):
     with pytest.raises(InputError, match=next(iter(wrong))):
         FollowerSettings(**wrong)
+
+
+def test_04_a_stop_that_is_still_being_sent_wins_over_any_release():
+    for period in 0.1, 1.0, 3.0:
+        rig = Rig().driving()
+        rig.follower.hear_stop(rig.t, "stop", True)
+        rig.walk(period)
+        for _ in range(4):
+            for _copy in range(3):
+                rig.follower.hear_stop(rig.t, "stop", True)
+            for _ in range(round(10 * period)):
+                rig.follower.hear_stop(rig.t, "stop", False)
+                rig.run(LegState.STOPPED, 0.1)
+                assert rig.enable() is Reason.EMERGENCY_STOP
+        rig.run(LegState.STOPPED, 4)
+        assert rig.enable() is None
+
+
+def test_04_a_release_is_spent_by_the_next_stop_and_counts_soon_after_an_old_one():
+    rig = Rig()
+    for pressed in True, False, True:
+        rig.follower.hear_stop(rig.t, "stop", pressed)
+    rig.run(LegState.STOPPED, 9)
+    assert rig.enable() is Reason.EMERGENCY_STOP
+    for pressed in True, False:
+        rig.follower.hear_stop(rig.t, "stop", pressed)
+    rig.run(LegState.STOPPED, 1.6)
+    assert rig.enable() is None
+
+
+def test_04_each_stop_is_released_by_itself():
+    rig = Rig().driving()
+    rig.follower.hear_stop(rig.t, "bumper", True)
+    assert still([rig.follower.command])
+    rig.follower.stops.restore("button")
+    for topic, standing in ("other", "bumper, button"), ("bumper", "button"):
+        rig.follower.hear_stop(rig.t, topic, False)
+        assert rig.run(LegState.STOPPED, 2)[-1].detail == standing
+    rig.follower.hear_stop(rig.t, "button", False)
+    assert rig.enable() is None
+
+
+def test_04_an_acknowledged_fall_no_longer_asks_for_help():
+    rig = Rig().driving()
+    assert rig.report([rig.spot(fall=True)]).reason is Reason.FALL
+    rig.follower.alarm.acknowledge()
+    assert rig.tick().reason is Reason.DISABLED
+
+
+@pytest.mark.parametrize("fault", Fault)
+def test_27_each_finding_of_the_tracker_stops_it_and_is_named(fault):
+    rig = Rig().driving()
+    rig.tracked["finding"] = Finding(fault, "module a")
+    (command,) = rig.walk(0.1)
+    assert (command.reason.code, command.v) == (fault.value, 0)
+    assert command.explanation.endswith(": module a")
+    del rig.tracked["finding"]
+    assert still(rig.walk()) == (fault is Fault.STUCK)
+
+
+def test_02_a_takeover_that_could_not_be_heard_holds_it():
+    rig = Rig().driving()
+    rig.follower.manual_mismatch = "teleop uses TwistStamped"
+    assert rig.tick()[:3] == (Mode.HOLDING, Reason.MANUAL_MISMATCH, 0)
+
+
+@pytest.mark.parametrize(("speed", "says_moving"), [(0.5, False), (0.1, True)])
+def test_10_odometry_that_freezes_under_way_stops_it_until_it_moves_on(speed, says_moving):
+    rig = Rig(max_speed=speed)
+    rig.walk()
+    frozen, rig.silent = rig.follower.inputs.robot, {"odom"}
+    for _ in range(20):
+        rig.follower.add_odometry(rig.t, Odometry(rig.t + 0.1, frozen, moving=says_moving))
+        rig.walk(0.1)
+    assert {command[1:3] for command in rig.commands[-15:]} == {(Reason.FROZEN_ODOMETRY, 0)}
+    rig.silent = set()
+    assert rig.walk()[-1].v > 0
+
+
+def test_10_a_base_that_stops_when_told_or_never_obeys_is_not_frozen():
+    rig = Rig().driving()
+    rig.run(LegState.UNKNOWN, 1)
+    rest, rig.silent = rig.robot, {"odom"}
+    for _ in range(20):
+        rig.follower.add_odometry(rig.t, Odometry(rig.t + 0.1, rest))
+        rig.walk(0.1)
+    assert rig.command.v > 0.3
+
+
+@pytest.mark.parametrize("state", [LegState.WALKING, LegState.LINGERING])
+def test_15_legs_that_do_not_stride_have_neither_walked_nor_crept_away(state):
+    rig = Rig()
+    rig.tracked["on_foot"] = False
+    assert still(rig.run(state, 6, (0.3, 0.0)))
+    assert (rig.command.reason is Reason.NO_STRIDES) == (state == LegState.WALKING)
+
+
+def test_15_it_does_not_go_on_following_ranges_that_grow_without_strides():
+    rig = Rig().driving()
+    rig.tracked["on_foot"] = False
+    assert still(rig.walk(12, (0.5, 0.0))[-20:])
+
+
+@pytest.mark.parametrize(
+    "spoilt",
+    [
+        {"unwitnessed": math.nan},
+        {"other_side": math.nan},
+        {"bystanders": [Bystander(1, (math.nan, 0.0), (0.0, 0.0))]},
+    ],
+)
+def test_12_a_bad_number_from_the_tracker_stops_it(spoilt):
+    rig = Rig().driving()
+    rig.tracked |= spoilt
+    assert rig.walk(0.1)[0].reason is Reason.PERSON_UNKNOWN
+
+
+@pytest.mark.parametrize("late", [0.0, 0.3])
+def test_22_a_wall_that_appears_stops_it_at_that_scan_however_late_the_legs_are(late):
+    rig = Rig()
+    rig.scan = empty_scan
+    rig.driving().silent = {"legs"}
+    rig.walk(late + 0.1)
+    wall = np.where(abs(np.arange(360) - 180) < 40, 0.35, np.inf)
+    rig.follower.add_scan(rig.t, Scan(rig.t + 0.05, -math.pi, math.pi / 180, 0.1, 10.0, wall))
+    assert rig.follower.command[1:3] == (Reason.OBSTACLE, 0)
+
+
+def test_20_it_stops_for_where_a_bystander_is_heading():
+    for velocity, stops in ((0.0, -1.0), True), ((0.0, 1.0), False):
+        rig = Rig().driving()
+        rig.tracked["bystanders"] = [Bystander(1, (rig.robot.x + 0.7, 1.1), velocity)]
+        assert (rig.walk(0.1)[0].reason is Reason.BYSTANDER) == stops
+
+
+@pytest.mark.parametrize(("tracked", "stays"), [(None, True), ([(2.3, 0.0)], True), ([], False)])
+def test_20_a_spot_that_fades_stays_an_obstacle_unless_the_tracker_clears_it(tracked, stays):
+    rig, spot = Rig(), Sighting(2, (2.3, 0.0), Posture.STANDING)
+    rig.radar = lambda: [spot]
+    rig.run(LegState.STOPPED, 1)  # the only spot, and so taken for the wearer's
+    spot = spot._replace(unseen=5.0)
+    rig.tracked["bystanders"] = tracked and [Bystander(1, tracked[0], (0.0, 0.0))]
+    rig.walk(10)
+    assert (rig.robot.x < 1.7) == stays
+
+
+def test_14_a_clock_that_stands_still_stops_it():
+    rig = Rig().driving()
+    assert still([rig.tick() for _ in range(3)][-1:])
+
+
+def test_08_a_person_beyond_the_limit_is_not_followed():
+    assert Rig(max_distance=2.6).walk()[-1].reason is Reason.TOO_FAR
