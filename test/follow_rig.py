@@ -13,9 +13,9 @@ from sitpaa_ros.tracking.sighting import RadarReport, Sighting
 
 
 class Rig:
-    def __init__(self, enabled=True, t=100.0, **settings):
+    def __init__(self, enabled=True, t=100.0, place=(2.5, 0.0), **settings):
         self.follower, self.t = Follower(FollowerSettings(**settings)), t
-        self.robot, self.place = Pose(), (2.5, 0.0)
+        self.robot, self.place = Pose(), place
         self.commands = []
         self.silent = set()
         self.radar = self.sound = self.scan = None  # each, if set, gives that sensor's next report

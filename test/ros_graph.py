@@ -29,6 +29,10 @@ class RosGraph:
         file.write_text(
             yaml.safe_dump({"/**": {"ros__parameters": parameters or {"use_sim_time": False}}})
         )
+        return self.start_with(file, *nodes)
+
+    def start_with(self, file, *nodes):
+        """The same, with a parameter file."""
         arguments = ["--ros-args", "-r", f"__ns:={self.namespace}", "--params-file", str(file)]
         return self.run([sys.executable, *self.program, *nodes, *arguments])
 

@@ -26,6 +26,7 @@ COMMANDS = {
     "train acoustic": "train the acoustic models",
     "bench paper": "reproduce the UWB paper's figures in simulation",
     "bench legs": "score leg states on recorded people",
+    "bench tracking": "score the tracker on real scans, and time it",
     "bench follow": "compare the follower with Nav2's in closed loop",
     "bench fusion": "count contacts and needless stops with falls and bystanders",
     "bench safety": "count contacts, false starts and needless stops, with every trouble",

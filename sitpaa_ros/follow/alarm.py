@@ -15,7 +15,8 @@ class FallAlarm:
     def see(self, spots: Sequence[Sighting]) -> None:
         """Anyone's fall counts, and each counts once."""
         down = {spot.id for spot in spots if spot.fall}
-        self.raised |= bool(down - self._down)
+        if down - self._down:
+            self.raised = True
         self._down = down
 
     def acknowledge(self) -> None:

@@ -73,7 +73,6 @@ class Follower:
 
     def enable(self, now: float) -> Event | None:
         """Return why it refuses, or None once it is enabled."""
-        self._notice_time(now)
         if not (self._supervisor.is_enabled or self.alarm.raised or self.stops.pressed(now)):
             self.inputs.drop_silent_sensors(now)
         self.inputs.wheels.frozen = False
@@ -96,27 +95,22 @@ class Follower:
         self._decide(now)
 
     def add_odometry(self, now: float, odometry: Odometry) -> None:
-        self._notice_time(now)
         self.inputs.add_odometry(now, odometry, commanded=bool(self.command.v or self.command.w))
 
     def add_people(self, now: float, people: People) -> None:
-        self._notice_time(now)
         is_new = self.inputs.add_people(now, people, self.settings)
         self._decide(now, plans=is_new, answers=True)
 
     def add_scan(self, now: float, scan: Scan) -> None:
-        self._notice_time(now)
         self.inputs.add_scan(now, scan, self.settings)
         self._decide(now)
 
     def add_radar(self, now: float, report: RadarReport) -> None:
-        self._notice_time(now)
         self.alarm.see(report.spots)  # whatever its stamp: a late fall is still a fall
         self.inputs.add_radar(now, report)
         self._decide(now)
 
     def add_acoustic(self, now: float, t: float, sighting: Sighting) -> None:
-        self._notice_time(now)
         place = self.inputs.people.wearer.position
         self.inputs.postures.add("acoustic", min(t, now), sighting, place)
 
@@ -139,8 +133,9 @@ class Follower:
         return events
 
     def _decide(self, now: float, *, plans: bool = False, answers: bool = False) -> None:
-        self._notice_time(now)
-        people, settings = self.inputs.people, self.settings
+        if now < self._now:
+            self.forget()
+        self._now, people, settings = now, self.inputs.people, self.settings
         if event := self._supervisor.veto(self.events(now)):
             self._gate.shut(people, event.reason, settings)
         else:
@@ -175,8 +170,3 @@ class Follower:
         brakes = pursuit.hindrance, ended_by if metres < _NO_ROOM else None
         why = top(Event(reason) for reason in brakes if reason and command.v == 0) or moving
         return Command(mode, why.reason, command.v, command.w)
-
-    def _notice_time(self, now: float) -> None:
-        if now < self._now:
-            self.forget()
-        self._now = now

@@ -114,7 +114,7 @@ class Inputs:
             yield self._scan_feed.fault(now, settings.scan_timeout)
         if settings.require_radar or self._radar_feed.clocks_differ:
             yield self._radar_feed.fault(now, FRESH["radar"])
-        if not self.frame or self.people.frame != self.frame:
+        if not self.people.frame == self.frame != "":
             yield Reason.FRAME_MISMATCH
         if self._radar_frame not in (None, self.frame):
             yield Reason.FRAME_MISMATCH

@@ -37,12 +37,17 @@ class BagWriter:
             )
         self._writer.write(self._connections[topic], nanoseconds, serialised)
 
-    def write_fields(self, topic: str, t: float, frame: str, **fields: Any) -> None:
-        """Write a stamped message on one of `TOPICS`. A nested message is a dictionary."""
+    def write_fields(
+        self, topic: str, t: float, frame: str, late: float = 0.0, **fields: Any
+    ) -> None:
+        """Write a message on one of `TOPICS`, which arrived `late` seconds after its stamp.
+
+        A nested message is a dictionary.
+        """
         header = {"stamp": stamp_fields(t), "frame_id": frame}
         kind = TOPICS[topic]
         serialised = typestore().serialize_cdr(_message(kind, {"header": header, **fields}), kind)
-        self.write(f"/{topic}", kind, round(t * 1e9), bytes(serialised))
+        self.write(f"/{topic}", kind, round((t + late) * 1e9), bytes(serialised))
 
     def save(self) -> None:
         self._database.commit()  # rosbags itself would commit only on closing

@@ -67,6 +67,8 @@ def run(
             _measure(world, stack, log, tap)
         elif phase == _LATENCY:
             log.people.append(stack.add_ranges(log.ranges[-1]).wearer)
+            if tap:
+                tap.ranges(log.ranges[-1])
         command = stack.follower.command
         if baseline:
             command = baseline(now, stack.follower.inputs.people.wearer, pose)
@@ -84,8 +86,6 @@ def _measure(world: World, stack: Stack, log: Log, tap: Tap | None) -> None:
         stack.add_scan(scan := world.scan())
         if tap:
             tap.scan(scan)
-    if tap:
-        tap.ranges(log.ranges[-1])
 
 
 class _Radar:

@@ -12,8 +12,8 @@ from sitpaa_ros.legs.person import Point
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.tracking.dropped import DropWatch
 from sitpaa_ros.tracking.frozen import FrozenLinks, Repeats
-from sitpaa_ros.tracking.ranging import forward
 from sitpaa_ros.tracking.people import Bystander, Fault, Finding
+from sitpaa_ros.tracking.ranging import forward
 from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.sighting import RadarReport
 from sitpaa_ros.tracking.slip import RangeCheck, SceneCheck

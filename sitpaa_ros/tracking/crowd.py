@@ -57,7 +57,7 @@ class Crowd:
         return owners
 
     def keep_faded(self, faded: Sequence[Sighting], view: View) -> None:
-        """A radar loses who keeps still. They stay, unless they left at a walk or a scan clears it."""
+        """Keep who has faded from the radar, unless they were walking or a scan sees through."""
         for spot in faded:
             _keep(self._tracks, self._t, *spot.position, view)
 

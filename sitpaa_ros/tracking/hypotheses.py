@@ -69,7 +69,7 @@ def survivors(tracks: Array) -> Array:
     weights = np.array([track.weight for track in tracks])
     best = weights.max()
     while count < _MOST and weights.max() > best - _HOPELESS:
-        index = weights.argmax()
+        index = int(weights.argmax())
         weights[index], track = -math.inf, tracks[index]
         related = twin = False
         for other in kept[:count]:
@@ -190,11 +190,9 @@ def _geometry(track: Track, antennas: Array) -> int:
 def trilaterate(
     metres: Array, antennas: Array, swapped: int, ahead: bool
 ) -> tuple[float, float, float]:
-    """Return x, y and their error, or NaN. A leg that reads far longer than the other is left out."""
-    a, b = (
-        _unshadowed(metres[swapped], metres[2 + swapped]),
-        _unshadowed(metres[1 - swapped], metres[3 - swapped]),
-    )
+    """Return x, y and their error, or NaN, from the legs that seem not to be shadowed."""
+    a = _unshadowed(metres[swapped], metres[2 + swapped])
+    b = _unshadowed(metres[1 - swapped], metres[3 - swapped])
     if math.isnan(a + b):
         return math.nan, math.nan, math.nan
     left_x, left_y = antennas[0, 0] - antennas[1, 0], antennas[0, 1] - antennas[1, 1]
@@ -210,7 +208,7 @@ def trilaterate(
 
 @compiled
 def mirror(track: Track, antennas: Array, front_to_back: bool, left_to_right: bool) -> None:
-    """Reflect a hypothesis so that it predicts the same ranges. Sideways, that swaps the antennas."""
+    """Reflect a hypothesis and keep its ranges. Sideways, that swaps the antennas."""
     left = antennas[0, :2] - antennas[1, :2]
     left /= math.hypot(left[0], left[1])
     middle = (antennas[0, :2] + antennas[1, :2]) / 2

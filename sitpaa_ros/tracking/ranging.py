@@ -13,6 +13,7 @@ import numpy as np
 from sitpaa_ros.compiled import compiled
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.knees import BIASES, CENTRE, ERRORS, SHADOW, STATE_SIZE, STRIDE
+from sitpaa_ros.legs.person import Point
 from sitpaa_ros.tracking.strides import follow_strides, limit_speed
 from sitpaa_ros.tracking.track import Track, correct, predict_motion, start
 
@@ -25,6 +26,7 @@ _STRIDE_SIZE, _STRIDE_TIME = 0.13, 0.8  # m, s
 
 SHORTEST_ERROR, LONGEST_ERROR = -0.25, 2.3  # m; -0.14 and 1.63 have been measured, and 0.5 of bias
 _IMPOSSIBLE = 40.0  # nats/s for each link whose error is beyond those
+_WITHIN_THE_ROBOT = 0.3  # m from the antennas' midpoint, which is as impossible
 _SHADOW_WANDER = 0.004  # m^2/s, of a shadow that lasts
 _SHADOW_PRICE = 0.6  # nats/s; few shadows outlast some seconds
 _STOPS, _JUMPS_AGAIN = 0.2, 0.15  # the chances that a change ends with a round, or jumps on
@@ -36,6 +38,8 @@ _RAMP = 0.06, 0.01  # m^2/s
 _SHARES = np.full(16, 0.01)
 _SHARES[[1, 2, 4, 8]], _SHARES[[3, 12, 5, 10]], _SHARES[15] = 0.06, 0.1, 0.3
 
+# A change has a bit for each link that it affects, and one more if it is a jump and no ramp.
+_ALL_LINKS, _AS_A_JUMP, _CHANGES = 15, 16, 32
 GOING_BEHIND = 3.0  # nats; a shadow on one antenna is commoner than a walk round the robot
 _BRANCHES = 10  # that are worked out in each round, beside each hypothesis's own continuation
 
@@ -101,7 +105,7 @@ def seed(track: Track, x: float, y: float, error: float, metres: Array, antennas
 def branch(tracks: Array, t: float, dt: float, metres: Array, antennas: Array) -> Array:
     """Return the likeliest continuations of the hypotheses, after one round of ranges."""
     jacobians = np.empty((len(tracks), 4, STATE_SIZE))
-    weights = np.empty((len(tracks), 32))  # by the changing links, as a ramp and then as a jump
+    weights = np.empty((len(tracks), _CHANGES))
     witnessed = t - tracks[0].seen < 0.5  # alike for all, or being seen would count against one
     for index in range(len(tracks)):
         _predict(tracks[index], dt, witnessed)
@@ -110,11 +114,13 @@ def branch(tracks: Array, t: float, dt: float, metres: Array, antennas: Array) -
 
     branches = np.empty(len(tracks) + _BRANCHES, tracks.dtype)
     for index in range(len(branches)):
-        parent, change = (index, 0) if index < len(tracks) else divmod(weights.argmax(), 32)
+        parent, change = (
+            (index, 0) if index < len(tracks) else divmod(int(weights.argmax()), _CHANGES)
+        )
         branches[index] = tracks[parent]
         track = branches[index]
         track.weight, weights[parent, change] = weights[parent, change], -math.inf
-        track.changing = change & 15
+        track.changing = change & _ALL_LINKS
         errors = track.covariance[ERRORS : ERRORS + 4, ERRORS : ERRORS + 4]
         _add_change(errors, change, dt)
         _correct_ranges(track, jacobians[parent])
@@ -124,7 +130,7 @@ def branch(tracks: Array, t: float, dt: float, metres: Array, antennas: Array) -
         was_ahead = forward(antennas, track.before[CENTRE], track.before[CENTRE + 1]) >= 0
         if was_ahead and forward(antennas, track.mean[CENTRE], track.mean[CENTRE + 1]) < 0:
             track.weight -= GOING_BEHIND
-        track.weight -= dt * _price_of_errors(track)
+        track.weight -= dt * _price(track, middle)
     return branches
 
 
@@ -152,38 +158,50 @@ def _predict(track: Track, dt: float, witnessed: bool) -> None:
 
 @compiled
 def _weigh_branches(track: Track, dt: float, metres: Array, jacobian: Array, out: Array) -> None:
-    expected, heard = np.zeros((4, 4)), 0  # the innovations' covariance, if no shadow changes
+    expected, shadowed = _innovation_covariance(track, jacobian), shadowed_links(track)
+    heard, factor, rest = _AS_A_JUMP, np.empty((4, 4)), np.empty(4)
+    for link in range(4):
+        heard |= int(not math.isnan(metres[link])) << link
+    for change in range(_CHANGES):
+        for row in range(4):
+            rest[row] = track.innovation[row]
+            for column in range(4):
+                factor[row, column] = expected[row, column]
+        _add_change(factor, change & heard, dt)
+        prior = _prior(change, track.changing, shadowed, dt)
+        out[change] = track.weight + _log_probability(prior, factor, rest)
+
+
+@compiled
+def _innovation_covariance(track: Track, jacobian: Array) -> Array:
+    """Return it for a round in which no shadow changes."""
+    expected = np.zeros((4, 4))
     for row in range(4):
-        heard |= int(not math.isnan(metres[row])) << row
-        expected[row, row] = _RANGE_NOISE**2
+        expected[row, row] += _RANGE_NOISE**2
         for left in range(STATE_SIZE):
             if jacobian[row, left]:
                 for right in range(STATE_SIZE):
                     shared = jacobian[row, left] * track.covariance[left, right]
                     for column in range(4):
                         expected[row, column] += shared * jacobian[column, right]
-    shadowed, factor, rest = shadowed_links(track), np.empty((4, 4)), np.empty(4)
-    for change in range(32):
-        links = change & 15
-        if links:
-            rate = _STARTS * _SHARES[links] + _ENDS * (links & shadowed == links) * _SHARES[links]
-            rate += _ENDS * (links == shadowed)
-            prior = min(rate * max(dt, 1e-3), 1.0) / 2
-            if links == track.changing:
-                prior = (1 - _STOPS) * (_JUMPS_AGAIN if change & 16 else 1 - _JUMPS_AGAIN)
-        else:
-            prior = 0.0 if change else _STOPS if track.changing else 1.0
-        for row in range(4):
-            rest[row] = track.innovation[row]
-            for column in range(4):
-                factor[row, column] = expected[row, column]
-        _add_change(factor, change & (16 | heard), dt)
-        out[change] = track.weight + _log_probability(prior, factor, rest)
+    return expected
+
+
+@compiled
+def _prior(change: int, changing: int, shadowed: int, dt: float) -> float:
+    """Return the probability of a change, given the links that were changing or are shadowed."""
+    links = change & _ALL_LINKS
+    if not links:
+        return 0.0 if change else _STOPS if changing else 1.0
+    if links == changing:
+        return (1 - _STOPS) * (_JUMPS_AGAIN if change & _AS_A_JUMP else 1 - _JUMPS_AGAIN)
+    rate = (_STARTS + _ENDS * (links & shadowed == links)) * _SHARES[links]
+    return min((rate + _ENDS * (links == shadowed)) * max(dt, 1e-3), 1.0) / 2
 
 
 @compiled
 def _add_change(covariance: Array, change: int, dt: float) -> None:
-    common, own = _JUMP if change & 16 else (_RAMP[0] * dt, _RAMP[1] * dt)
+    common, own = _JUMP if change & _AS_A_JUMP else (_RAMP[0] * dt, _RAMP[1] * dt)
     for row in range(4):
         for column in range(4):
             if change >> row & change >> column & 1:
@@ -217,9 +235,11 @@ def _correct_ranges(track: Track, jacobian: Array) -> None:
 
 
 @compiled
-def _price_of_errors(track: Track) -> float:
-    """Return the nats a second that speak against this hypothesis's range errors."""
+def _price(track: Track, middle: Point) -> float:
+    """Return the nats a second that speak against this hypothesis's errors and place."""
     price = _SHADOW_PRICE * (shadowed_links(track) > 0)
+    distance = math.hypot(track.mean[CENTRE] - middle[0], track.mean[CENTRE + 1] - middle[1])
+    price += _IMPOSSIBLE * (distance < _WITHIN_THE_ROBOT)
     for link in range(4):
         error = track.mean[ERRORS + link] + track.mean[BIASES + link]
         beyond = max(SHORTEST_ERROR - error, error - LONGEST_ERROR, 0.0)

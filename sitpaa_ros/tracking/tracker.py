@@ -47,7 +47,7 @@ class Tracker:
         *,
         has_odometry: bool = True,
     ) -> None:
-        """`scanner` is its mount on the base. Without odometry, the base is taken to stand still."""
+        """`scanner` is its mount. Without odometry, the base is taken to stand still."""
         self._settings, self._new_classifier, self.scanner = settings, new_classifier, scanner
         self._moves = has_odometry and not settings.fixed_sensor
         self._mount = Pose(settings.uwb_x, settings.uwb_y)
@@ -118,8 +118,7 @@ class Tracker:
         if robot is None or readings is None or self._checks.scan_is_frozen(scan, readings, robot):
             return NO_CANDIDATES
         at = robot.compose(self.scanner)
-        limits = at.yaw + scan.angle_min, scan.angle_increment, scan.range_max
-        view = self._view = View(*map(float, (scan.t, at.x, at.y, *limits)), readings)
+        view = self._view = View.of(scan, readings, at)
         points = scan.points(readings, at)
         self._checks.see_scene(view, points, self._place())
         legs = find_legs(view, points, self._checks.scene.background or _NO_VIEW)

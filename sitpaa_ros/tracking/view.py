@@ -6,7 +6,8 @@ import math
 from typing import NamedTuple
 
 from sitpaa_ros.compiled import compiled
-from sitpaa_ros.geometry import Array
+from sitpaa_ros.geometry import Array, Pose
+from sitpaa_ros.tracking.scan import Scan
 
 UNSEEN, HIDDEN, EMPTY = 0, 1, 2  # a place is out of view, at or behind a return, or seen through
 _BODY = 0.3  # m round a person's centre, in which their legs are
@@ -21,6 +22,13 @@ class View(NamedTuple):
     increment: float
     range_max: float
     readings: Array
+
+    @classmethod
+    def of(cls, scan: Scan, readings: Array, scanner: Pose) -> View:
+        # All are floats, or the loops would be compiled again for other types.
+        t, x, y, yaw = map(float, (scan.t, *scanner))
+        limits = yaw + scan.angle_min, float(scan.angle_increment), float(scan.range_max)
+        return cls(t, x, y, *limits, readings)
 
 
 @compiled

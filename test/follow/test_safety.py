@@ -14,10 +14,10 @@ from sitpaa_ros.follow.follower import Follower
 from sitpaa_ros.follow.reasons import Mode, Reason
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.geometry import Odometry, Pose
-from sitpaa_ros.legs.person import LegState
+from sitpaa_ros.legs.person import LegState, Person
 from sitpaa_ros.posture import Posture
 from sitpaa_ros.radar.spot import NO_ODOMETRY
-from sitpaa_ros.tracking.people import Bystander, Fault, Finding
+from sitpaa_ros.tracking.people import Bystander, Fault, Finding, People
 from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.sighting import Sighting
 
@@ -215,6 +215,14 @@ def test_15_only_walking_starts_it(state):
 
 def test_15_an_unsure_walk_does_not_start_it():
     assert still(Rig().walk(1.3, probabilities=(0, 0.3, 0.4, 0.3, 0)))
+    assert still(Rig().run(LegState.STOPPED, 1.3, (0.6, 0.0), probabilities=(0, 0, 1, 0, 0)))
+
+
+def test_19_a_halt_in_between_does_not_count_towards_a_walk():
+    rig = Rig(halt_distance=9)
+    for state in LegState.WALKING, LegState.SIT_STAND, LegState.WALKING:
+        rig.run(state, 0.1, (1.0, 0.0))
+    assert still(rig.commands)
 
 
 @pytest.mark.parametrize(("seen", "heard"), list(itertools.product([None, *Posture, 9], repeat=2)))
@@ -559,3 +567,238 @@ def test_14_a_clock_that_stands_still_stops_it():
 
 def test_08_a_person_beyond_the_limit_is_not_followed():
     assert Rig(max_distance=2.6).walk()[-1].reason is Reason.TOO_FAR
+
+
+def test_02_an_enable_that_is_refused_or_needless_vouches_for_nothing():
+    def seated():
+        rig = Rig()
+        rig.follower.add_acoustic(rig.t, rig.t, Sighting(posture=Posture.SITTING))
+        rig.run(LegState.STOPPED, 3)
+        return rig
+
+    needless, fallen, stopped = seated(), seated(), seated()
+    fallen.report([fallen.spot(id=9, position=(9.0, 9.0), fall=True)])
+    stopped.follower.hear_stop(stopped.t, "stop", True)
+    for rig in needless, fallen, stopped:
+        rig.enable()
+        assert rig.follower.inputs.postures.restriction() is Reason.PERSON_SITTING
+
+
+def test_27_every_decision_is_passed_on_and_says_whether_it_answers_a_round():
+    decisions = []
+    follower = Follower(LIMITS, lambda now, answers: decisions.append((now, answers)))
+    follower.enable(1.0)
+    follower.add_people(2.0, People(Person(2.0)))
+    follower.assume_enabled()
+    follower.tick(3.0)
+    assert decisions == [(1.0, False), (2.0, True), (3.0, False)]
+    assert follower.command.mode is Mode.HOLDING
+
+
+@pytest.mark.parametrize("end", ["disable", "wait", "forget"])
+def test_14_an_old_trail_is_dropped(end):
+    rig = Rig().driving()
+    assert rig.follower.trail.crumbs
+    if end == "wait":
+        rig.run(LegState.UNKNOWN, 11)
+    else:
+        rig.follower.forget() if end == "forget" else rig.follower.disable(rig.t)
+    assert rig.follower.trail.crumbs == []
+
+
+def test_10_odometry_that_freezes_in_a_turn_on_the_spot_stops_it():
+    rig = Rig()
+    rig.place = (-2.0, 1.0)
+    rig.walk(1.0, (-0.5, 0.0))
+    frozen, rig.silent = rig.follower.inputs.robot, {"odom"}
+    for _ in range(7):
+        rig.follower.add_odometry(rig.t, Odometry(rig.t + 0.1, frozen))
+        rig.walk(0.1, (-0.5, 0.0))
+    assert rig.command.reason is Reason.FROZEN_ODOMETRY
+
+
+def test_08_a_gap_counts_though_no_tick_fell_inside_it():
+    rig = Rig().driving()
+    rig.t += 0.6
+    assert rig.walk(0.1)[0].reason is Reason.STALE_LEG_STATE
+
+
+def test_11_an_older_round_does_not_replace_a_newer_one():
+    rig = Rig().driving()
+    old = rig.follower.inputs.people
+    rig.run(LegState.UNKNOWN, 0.1)
+    rig.follower.add_people(rig.t, old)
+    assert rig.follower.command.reason is Reason.PERSON_UNKNOWN
+
+
+def test_12_odometry_that_is_no_number_is_none():
+    rig = Rig().driving()
+    rig.silent = {"odom"}
+    for _ in range(4):
+        rig.follower.add_odometry(rig.t, Odometry(rig.t + 0.1, Pose(math.nan, 0, 0)))
+        rig.walk(0.1)
+    assert rig.follower.inputs.ages(rig.t)["odom"] > 0.3
+
+
+def test_13_inputs_that_all_name_no_frame_do_not_agree():
+    rig = Rig().driving()
+    rig.follower.add_odometry(rig.t, Odometry(rig.t + 0.01, rig.robot, frame=""))
+    assert rig.resend(frame="").reason is Reason.FRAME_MISMATCH
+
+
+def test_22_a_scan_is_placed_where_the_robot_was_when_it_was_taken():
+    rig = Rig().driving()
+    rig.silent = {"legs"}
+    rig.walk(0.4)
+    rig.scan = lambda: np.where(np.arange(360) == 180, 2.0, np.inf)
+    x = rig.robot.x
+    rig.walk(0.1)
+    assert rig.follower.inputs.obstacles[0, 0] == pytest.approx(x + 2.0, abs=0.01)
+
+
+@pytest.mark.parametrize("wall", [1.9, 9.0])
+def test_26_a_tick_between_two_rounds_changes_no_decision(wall):
+    def commands(ticks):
+        rig = Rig(place=(3.5, 0.0))
+        rig.scan = lambda: np.where(abs(np.arange(360) - 180) < 3, wall - rig.robot.x, np.inf)
+        for state in [LegState.WALKING] * 40 + [LegState.STOPPED] * 60:
+            rig.run(state, 0.1, (0.3 * (state == LegState.WALKING), 0.0))
+            if ticks:
+                rig.follower.add_odometry(rig.t, Odometry(rig.t + 0.09, rig.robot))
+                rig.follower.tick(rig.t + 0.09)
+                assert rig.follower.command == rig.command
+        return [(one.mode, one.reason, round(one.v, 6)) for one in rig.commands]
+
+    assert commands(True) == commands(False)
+
+
+def test_27_it_names_a_hindrance_only_while_that_keeps_it_still():
+    rig = Rig().driving()
+    moving = [one for one in rig.run(LegState.STOPPED, 8) if one.v > 0]
+    assert {one.reason for one in moving} == {Reason.FOLLOWING, Reason.APPROACHING}
+
+
+def test_12_a_scan_without_odometry_is_placed_at_the_last_pose():
+    rig = Rig().driving()
+    rig.silent, rig.scan = {"odom"}, lambda: np.full(360, 3.0)
+    assert still(rig.walk(1)[-5:])
+    inputs = rig.follower.inputs
+    assert np.isfinite(inputs.obstacles).all()
+    assert inputs.pose(rig.t, LIMITS) == inputs.robot
+
+
+def test_19_it_waits_after_a_halt_under_way_and_after_a_fault_but_not_after_a_seat():
+    def wait(state, rig):
+        rig.run(state, 0.3)
+        return [one.mode for one in rig.walk(1, (1.0, 0.0))].index(Mode.FOLLOWING)
+
+    assert wait(LegState.UNKNOWN, Rig()) >= 4
+    assert wait(LegState.SIT_STAND, Rig(halt_distance=9)) == 2
+    halted = Rig(halt_distance=9).driving()
+    halted.run(LegState.SIT_STAND, 0.1)
+    assert still(halted.walk(0.4, (1.0, 0.0)))
+
+
+def test_19_a_long_suspicion_is_its_own_cool_down():
+    rig, suspected = Rig().driving(), True
+    rig.radar = lambda: [rig.spot(fall_suspected=suspected)]
+    rig.walk(1.5)
+    suspected = False
+    assert rig.walk(0.2)[-1].mode is Mode.FOLLOWING
+
+
+def test_19_one_round_of_walking_starts_nothing_but_two_resume_an_approach():
+    rig = Rig().driving()
+    rig.run(LegState.STOPPED, 0.5)
+    assert [one.mode for one in rig.walk(0.2, (0.1, 0.0))] == [Mode.APPROACHING, Mode.FOLLOWING]
+
+
+def test_15_only_a_walk_goes_on_as_lingering_and_only_a_strideless_walk_is_called_so():
+    rig = Rig().driving()
+    rig.run(LegState.STOPPED, 0.5)
+    rig.run(LegState.LINGERING, 12, (0.25, 0.0))
+    first_rest = next(one for one in rig.commands[-120:] if one.mode is not Mode.APPROACHING)
+    assert first_rest.mode is Mode.PARKED
+    assert Rig().walk(0.1)[0].reason is Reason.CONFIRMING_WALK
+
+
+def test_19_it_does_not_park_in_a_short_pause():
+    rig = Rig()
+    rig.place = (1.0, 0.0)
+    rig.run(LegState.STOPPED, 1)
+    rig.walk(0.5, (0.4, 0.0))
+    assert [one.mode for one in rig.run(LegState.STOPPED, 3)].index(Mode.PARKED) >= 14
+
+
+@pytest.mark.parametrize(
+    ("start", "velocity", "seconds", "state", "followed"),
+    [
+        ((2.0, 0.0), (0.0, 0.2), 10, LegState.LINGERING, True),  # sideways, and so away
+        ((2.0, -1.0), (0.0, 0.2), 10, LegState.LINGERING, False),  # past the robot
+        ((0.1, 0.0), (0.1, 0.0), 10, LegState.LINGERING, False),  # still within the gap
+        ((2.0, 0.0), (0.2, 0.0), 10, LegState.SIT_STAND, False),
+        ((2.0, 0.0), (1.0, 0.0), 4, LegState.LINGERING, False),  # too fast for a creep
+    ],
+)
+def test_15_a_creep_must_be_slow_and_lead_away(start, velocity, seconds, state, followed):
+    rig = Rig(place=start, halt_distance=0.5)
+    rig.run(LegState.STOPPED, 1)
+    modes = {one.mode for one in rig.run(state, seconds, velocity)}
+    assert (Mode.APPROACHING in modes) == followed
+
+
+@pytest.mark.parametrize(("doubt", "counts_on"), [("legs", True), ("odom", False)])
+def test_15_a_creep_outlasts_a_doubt_about_the_legs_but_no_other_fault(doubt, counts_on):
+    rig = Rig()
+    rig.run(LegState.LINGERING, 3, (0.2, 0.0))
+    rig.silent = {"odom"} if doubt == "odom" else set()
+    rig.run(LegState.UNKNOWN, 0.5)
+    rig.silent = set()
+    assert still(rig.run(LegState.LINGERING, 3, (0.2, 0.0))) != counts_on
+
+
+@pytest.mark.parametrize("down", [{"posture": Posture.LYING}, {"fall": True}])
+def test_23_it_keeps_a_bodys_length_from_someone_on_the_floor_who_has_faded(down):
+    rig = Rig()
+    rig.tracked["bystanders"] = []
+    rig.radar = lambda: [Sighting(2, (1.6, 0.9), unseen=9.0, fall_suspected="fall" in down, **down)]
+    rig.run(LegState.STOPPED, 0.2)
+    rig.follower.alarm.acknowledge()
+    assert rig.enable() is None
+    rig.walk(8)
+    assert rig.robot.x < 0.7
+
+
+def test_17_when_the_radar_dies_a_bystander_stays_but_the_wearer_leaves_no_ghost():
+    for others, drives_on in ([], True), ([Sighting(2, (1.5, 0.0))], False):
+        rig = Rig()
+        rig.tracked["bystanders"] = []
+        rig.run(LegState.STOPPED, 0.1)
+        rig.report([rig.spot(), *others])
+        rig.walk(10)
+        assert (rig.robot.x > 3) == drives_on
+
+
+def test_16_a_late_report_still_restricts_and_lying_is_named():
+    rig = Rig()
+    rig.follower.add_acoustic(rig.t, rig.t, Sighting(posture=Posture.STANDING))
+    rig.follower.add_acoustic(rig.t, rig.t - 1, Sighting(posture=Posture.LYING))
+    assert rig.tick().reason is Reason.PERSON_LYING
+
+
+@pytest.mark.parametrize("how", ["stays", "leaves", "is seen up", "was nowhere"])
+def test_17_a_seat_that_its_sensor_has_lost_ends_once_the_person_has_left_it(how):
+    rig = Rig()
+    if how == "was nowhere":
+        rig.run(LegState.UNKNOWN, 0.1, position=(math.nan, math.nan))
+    rig.follower.add_acoustic(rig.t, rig.t, Sighting(posture=Posture.SITTING))
+    rig.sound = Sighting
+    rig.radar = (lambda: [rig.spot()]) if how == "is seen up" else None
+    rig.run(LegState.STOPPED, 3, (0.4 * (how in ("leaves", "was nowhere")), 0.0))
+    assert (rig.command.reason is Reason.PERSON_SITTING) == (how == "stays")
+
+
+def test_16_only_a_seated_person_has_a_seated_posture():
+    rig = Rig()
+    rig.follower.add_acoustic(rig.t, rig.t, Sighting(seated_posture="upright"))
+    assert rig.follower.inputs.postures.fused(rig.t).seated_posture == ""

@@ -148,14 +148,62 @@ def test_04_an_emergency_stop_that_was_latched_before_the_start_counts(ros):
 
 
 def test_driving_by_hand_takes_over_and_a_button_enables(ros):
-    robot = Robot(ros).drive()
-    robot.keep_sending(Twist(linear=Vector3(x=0.2)), "cmd_vel_manual", "manual_takeover")
+    robot = Robot(ros, enable_button=7).drive()
+    robot.keep_sending(Twist(linear=Vector3(y=0.2)), "cmd_vel_manual", "manual_takeover")
     robot.drive()
     joystick = robot.keep_sending(Joy(axes=[0.0, 0.9]), "joy", "manual_takeover")
     joystick.publish(Joy(buttons=[0] * 7 + [1]))
     ros.wait(lambda: robot.speed > 0)
     joystick.publish(Joy(buttons=[0] * 6 + [1, 1]))
     robot.wait_for("disabled")
+
+
+def test_01_no_button_enables_until_one_is_set(ros):
+    robot, joystick = Robot(ros), ros.probe.create_publisher(Joy, "joy", 10)
+    robot.drive()
+    robot.keep_sending(Joy(buttons=[0] * 6 + [1]), "joy", "disabled")
+    for pressed in [0, 1] * 5:
+        joystick.publish(Joy(buttons=[pressed] * 6 + [0] + [pressed] * 9))
+        ros.spin(0.1)
+    assert robot.statuses[-1].mode == FollowerStatus.DISABLED
+
+
+def test_02_manual_commands_of_the_other_type_hold_it_and_are_named(ros):
+    robot = Robot(ros).drive()
+    teleoperation = ros.probe.create_publisher(TwistStamped, "cmd_vel_manual", 1)
+    robot.wait_for("manual_mismatch")
+    assert "probe uses TwistStamped" in robot.statuses[-1].explanation
+    ros.probe.destroy_publisher(teleoperation)
+    ros.wait(lambda: robot.speed > 0.1)
+
+
+def test_04_stops_win_over_releases_outlast_a_restart_and_are_released_one_by_one(ros):
+    settings = {"stop_topics": ["emergency_stop", "bumper"]}
+    robot = Robot(ros, **settings).drive()
+    bumper = robot.keep_sending(Bool(data=True), "bumper", "emergency_stop")
+    pressed, released = (ros.probe.create_publisher(Bool, "emergency_stop", 10) for _ in range(2))
+    timer = ros.probe.create_timer(0.2, lambda: pressed.publish(Bool(data=True)))
+    ros.wait(lambda: "emergency_stop" in robot.statuses[-1].explanation)
+    timer.cancel()
+    ros.spin(0.3)
+    robot.process.kill()
+    robot.process.wait()
+    ros.spin(0.3)
+    ros.start("follower", **settings)
+    robot.wait_for("emergency_stop")
+    assert robot.enable().message.endswith("emergency_stop, bumper")
+
+    timer.reset()
+    ros.wait(lambda: min(one.get_subscription_count() for one in (bumper, pressed)) >= 2)
+    ros.spin(1.0)
+    for publisher in bumper, released:
+        ros.probe.create_timer(0.05, lambda one=publisher: one.publish(Bool(data=False)))
+    ros.wait(lambda: robot.enable().message.endswith("again: emergency_stop"))
+    for _ in range(12):
+        ros.spin(0.15)
+        assert not robot.enable().success
+    timer.cancel()
+    robot.drive()
 
 
 def test_04_17_a_fall_reaches_late_listeners_and_outlasts_a_restart(ros):
@@ -166,7 +214,8 @@ def test_04_17_a_fall_reaches_late_listeners_and_outlasts_a_restart(ros):
     ros.start("follower")
     robot.wait_for("fall")
     alarms = ros.listen(Bool, "fall_alarm", LATCHED)
-    ros.wait(lambda: alarms and alarms[-1].data)
+    lock = ros.listen(Bool, "fall_alarm", 1)  # as twist_mux listens: it misses what was latched
+    ros.wait(lambda: alarms and alarms[-1].data and lock and lock[-1].data)
     assert robot.enable().message.startswith("fall")
     assert ros.call(Trigger, "follower/acknowledge_fall").success
     robot.wait_for("disabled")

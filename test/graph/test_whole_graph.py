@@ -6,6 +6,7 @@ import re
 import signal
 import sys
 from contextlib import closing
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -17,14 +18,21 @@ from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry
 from rcl_interfaces.srv import GetParameters
 from rclpy.qos import qos_profile_sensor_data
+from real_scans import CLIPS, bag_of, median_error
 from ros_graph import RosGraph
-from sitpaa_ros.msg import FollowerStatus, LegDistances, LegState
+from rosgraph_msgs.msg import Clock
+from sitpaa_ros.msg import FollowerStatus, LegDistances, LegState, PostureState
 from std_msgs.msg import Bool
 from visualization_msgs.msg import MarkerArray
 
+from sitpaa_ros.config import Config, save_config
+from sitpaa_ros.follow.reasons import Mode
 from sitpaa_ros.messages import seconds
+from sitpaa_ros.nodes.convert import header
 from sitpaa_ros.nodes.qos import LATCHED
 from sitpaa_ros.recordings.bag import open_bag
+from sitpaa_ros.sim.scenario import load_scenario
+from sitpaa_ros.sim.wiring import wired
 
 ROOT = Path(__file__).parents[2]
 UWB = "uwb_ranging", "leg_state", "follower"
@@ -59,52 +67,102 @@ class Graph:
         self.ros.wait(lambda: self.odometry and self.odometry[-1].twist.twist.linear.x > 0.2)
 
 
+EVENTFUL = """
+scan: true
+radar: true
+desk: true
+walls: [[-1, 1.5, 8, 1.5], [-1, -1.2, 8, -1.2], [8, -1.2, 8, 1.5]]
+troubles:
+  - {kind: shadow, start: 4, duration: 1.5, depth: 1.0, rise: 0.5}
+  - {kind: frozen_ranges, start: 6, duration: 1.5, links: tag_a}
+  - {kind: frozen_scan, start: 10, duration: 1}
+  - {kind: range_gap, start: 13, duration: 1}
+person: {speed: 0.4, does: [{stand: 1}, {walk: [[4, 0], [7, 0.4]]}, {stand: 2}, {sit: 3}]}
+"""
+
+
 def test_26_it_follows_and_the_replay_of_its_bag_decides_the_same(ros, tmp_path, sitpaa):
-    poses, ranges = ros.listen(PoseStamped, "legs/pose"), ros.listen(LegDistances, "legs/distances")
-    nodes = "leg_state", "follower", "recorder", "simulator"
-    graph = Graph(ros, tmp_path, SHORT, nodes, record=str(tmp_path / "bag"))
+    (tmp_path / "story.yaml").write_text(EVENTFUL)
+    story = str(tmp_path / "story.yaml")
+    config = wired(Config(), story, load_scenario(story), tmp_path)
     # The recorder must hear the first round, so the ports appear only once all have met.
     late = {port: str(tmp_path / f"late_{port}") for port in ("port_a", "port_b")}
-    ros.start("uwb_ranging", **graph.settings | late)
-    ros.wait(lambda: ros.probe.count_subscribers("legs/distances") == 3 and graph.statuses)
-    ros.wait(lambda: ros.probe.count_publishers("legs/distances") and graph.odometry)
-    ros.spin(5.0)
+    live = replace(
+        config,
+        uwb_ranging=config.uwb_ranging.updated(late),
+        recorder=config.recorder.updated({"record": str(tmp_path / "bag")}),
+    )
+    save_config(live, settings := tmp_path / "live.yaml")
+    poses, statuses = (
+        ros.listen(PoseStamped, "legs/pose"),
+        ros.listen(FollowerStatus, "follower/status"),
+    )
+    seats = ros.listen(PostureState, "acoustic/posture")
+    recorder = ros.start_with(settings, "recorder")
+    for nodes in (
+        ["simulator"],
+        ["uwb_ranging", "radar_bridge", "radar_posture", "acoustic_posture"],
+        ["leg_state"],
+        ["follower"],
+    ):
+        ros.start_with(settings, *nodes)
+    ros.wait(lambda: ros.probe.count_subscribers("scan") == 3 and statuses and seats, timeout=180)
+    ros.spin(3.0)
     for port, path in late.items():
-        os.symlink(graph.settings[port], path)
-    graph.wait_until_driving()
-    ros.wait(
-        lambda: graph.statuses[-1].mode == FollowerStatus.PARKED and poses[-1].pose.position.y > 0.6
-    )
-    ros.spin(1.0)
-    graph.processes["recorder"].terminate()
-    assert graph.processes["recorder"].wait(20) == 0
+        os.symlink(getattr(config.simulator, port), path)
+    ros.wait(lambda: poses and poses[-1].pose.position.x > 6.5, timeout=90)
+    ros.spin(6.0)
+    recorder.terminate()
+    assert recorder.wait(20) == 0
 
-    robot, person = graph.odometry[-1].pose.pose.position, poses[-1].pose.position
-    assert abs(complex(person.x - 4, person.y - 1)) < 0.5
-    assert 0.8 < abs(complex(person.x - robot.x, person.y - robot.y)) < 2.0
-    assert any(one.left == pytest.approx(1.4, abs=0.2) and not any(one.missing) for one in ranges)
-
-    records = [
-        json.loads(line) for line in sitpaa("replay", tmp_path / "bag", "--jsonl")[1].splitlines()
-    ]
-    legs, commands = (
-        {r["t"]: r for r in records if r["kind"] == kind} for kind in ("legs", "command")
-    )
-    live_legs, live_commands = {}, {}
+    output = sitpaa("replay", tmp_path / "bag", "--config", settings, "--jsonl")[1]
+    records = list(map(json.loads, output.splitlines()))
+    assert {"radar", "echo"} <= {record["kind"] for record in records}
+    replayed = {one["t"]: records[n + 1] for n, one in enumerate(records) if one["kind"] == "legs"}
+    answers = {}
     with open_bag(tmp_path / "bag", pytest.fail) as bag:
-        for topic, _, message in bag.messages(["legs/state", "follower/status"]):
-            if topic == "legs/state":
-                live_legs[seconds(message.header.stamp)] = message.state
-            else:
-                live_commands.setdefault(seconds(message.legs_stamp), message)
-    names = "unknown", "stopped", "walking", "lingering", "sit_stand"
-    both = live_legs.keys() & legs.keys()  # the recorder may stop between a round and its state
-    assert {t: legs[t]["state"] for t in both} == {t: names[live_legs[t]] for t in both}
-    enabled = {t: status for t, status in live_commands.items() if status.mode and t in commands}
-    assert len(enabled) > 80
-    for t, status in enabled.items():
-        assert commands[t]["reason"] == status.reason
-        assert commands[t]["v"] == pytest.approx(status.v, abs=0.01)
+        for _, _, status in bag.messages(["follower/status"]):
+            answers.setdefault(seconds(status.legs_stamp), status)
+    pairs = [
+        (status, replayed[t]) for t, status in answers.items() if status.mode and t in replayed
+    ]
+    alike = [
+        status.reason
+        for status, record in pairs
+        if (Mode(status.mode).name.lower(), status.reason) == (record["mode"], record["reason"])
+        and abs(status.v - record["v"]) + abs(status.w - record["w"]) < 0.02
+    ]
+    print(f"{len(alike)} of {len(pairs)} rounds are alike")
+    assert {"following", "frozen_ranges", "frozen_scan", "stale_leg_state"} <= set(alike)
+    # On a busy computer, a node and the recorder can hear two messages in different orders.
+    assert len(alike) > 0.9 * len(pairs) > 150
+
+
+@pytest.mark.parametrize("name", CLIPS)
+def test_a_bag_of_real_scans_goes_through_the_live_nodes(ros, name, data, tmp_path):
+    mount, truth = bag_of(data("lidar"), name, tmp_path / "bag")
+    states, statuses = (
+        ros.listen(LegState, "legs/state"),
+        ros.listen(FollowerStatus, "follower/status"),
+    )
+    if "outdoor" in name:  # it has no odometry
+        wheels = ros.probe.create_publisher(Odometry, "odom", 10)
+        ros.probe.create_subscription(
+            Clock,
+            "/clock",
+            lambda now: wheels.publish(Odometry(header=header(seconds(now.clock), "odom"))),
+            1,
+        )
+    ros.start(
+        "leg_state", "follower", "player", bag=str(tmp_path / "bag"), use_sim_time=True, **mount
+    )
+    last = max(truth)
+    ros.wait(lambda: statuses and seconds(statuses[-1].legs_stamp) > last - 0.01, timeout=150)
+    found = {
+        round(seconds(one.header.stamp), 3): (one.position.x, one.position.y) for one in states
+    }
+    assert median_error(truth, found) < 0.15
+    assert any(status.mode != FollowerStatus.DISABLED for status in statuses)
 
 
 def test_two_robots_in_two_namespaces_keep_apart(ros, tmp_path):
@@ -135,7 +193,9 @@ def test_the_bag_has_a_stop_that_was_latched_before_it_began(ros, tmp_path):
 
 
 def test_a_bag_loops_through_the_live_nodes(ros, tmp_path, sitpaa):
-    (tmp_path / "story.yaml").write_text("person: {does: [{stand: 2}, {walk: [2.8, 0]}]}")
+    (tmp_path / "story.yaml").write_text(
+        "person: {does: [{stand: 2}, {walk: [2.8, 0]}]}\nscan: true"
+    )
     sitpaa("simulate", tmp_path / "story.yaml", "--out", tmp_path / "run")
     states, statuses = (
         ros.listen(LegState, "legs/state"),

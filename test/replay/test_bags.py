@@ -42,12 +42,14 @@ def whole(sitpaa, errand):
     return output
 
 
-def test_a_simulated_bag_gives_the_states_of_its_csv(sitpaa, errand, whole):
+def test_a_simulated_bag_gives_the_states_of_its_csv(sitpaa, errand, tmp_path):
     def states(output):
         return [
             record["state"] for record in map(json.loads, output.splitlines()) if "state" in record
         ]
 
+    without_scans = copied(errand / "bag", tmp_path / "bag", rename=lambda t: [t] * (t != "/scan"))
+    whole = sitpaa("replay", without_scans, "--jsonl")[1]
     from_csv = states(sitpaa("replay", errand / "ranges.csv", "--jsonl")[1])
     assert sum(a != b for a, b in zip(states(whole), from_csv, strict=True)) <= 3  # it rounds
 

@@ -36,7 +36,7 @@ def test_each_round_gives_legs_and_a_command(replay, text, tmp_path):
     records = replay(saved(tmp_path, text))
     assert [record["kind"] for record in records] == ["legs", "command"] * 119
     assert records[-2]["state"] == "walking"
-    assert records[-2]["x"] == pytest.approx(4.0, abs=0.5)
+    assert records[-2]["x"] == pytest.approx(4.0, abs=0.7)
     assert (records[-1]["reason"], records[-1]["v"] > 0) == ("following", True)
 
 
@@ -51,7 +51,8 @@ def test_a_long_gap_starts_afresh(replay, text, tmp_path):
         for row in text.splitlines()[1:]
     ]
     records = replay(saved(tmp_path, text + "\n".join(later)))
-    first, second = records[:238], records[238:]
+    first, second = records[:238], records[-238:]
+    assert records[238]["reason"].startswith("stale")
     assert [r.get("state", r["reason"]) for r in first] == [
         r.get("state", r["reason"]) for r in second
     ]

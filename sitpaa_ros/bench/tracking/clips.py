@@ -31,10 +31,13 @@ class Clip:
     def read(cls, path: Path) -> Clip:
         with np.load(path) as file:
             stored = {name: file[name].astype(float) for name in file}
-        angles = stored["angles"]
-        limits = angles[0], (angles[-1] - angles[0]) / (len(angles) - 1), *stored["range_limits"]
+        (first, *_, last), (nearest, farthest) = (
+            stored["angles"].tolist(),
+            stored["range_limits"].tolist(),
+        )
+        limits = first, (last - first) / (len(stored["angles"]) - 1), nearest, farthest
         scans = [
-            Scan(t, *map(float, limits), ranges)
+            Scan(t, *limits, ranges)
             for t, ranges in zip(stored["t"].tolist(), stored["ranges"], strict=True)
         ]
         rows = stored.get("odom", np.empty((0, 6))).tolist()

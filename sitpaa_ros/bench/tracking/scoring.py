@@ -66,7 +66,7 @@ def matched_share(clip: Clip, results: list[People]) -> float:
     for scan in np.unique(clip.marks[:, 0]):
         tracks = [one.position for one in results[int(scan)].bystanders or ()]
         for place in clip.marks[clip.marks[:, 0] == scan, 2:]:
-            nearest = min(tracks, key=lambda one: math.dist(one, place), default=None)  # noqa: B023
+            nearest = min(tracks, key=lambda one: math.dist(one, place), default=None)
             if nearest and math.dist(nearest, place) < MATCH:
                 tracks.remove(nearest)
                 matched += 1

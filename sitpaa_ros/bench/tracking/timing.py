@@ -40,7 +40,7 @@ class Walk:
 
 def step_times(walk: Walk) -> Iterator[tuple[str, float]]:
     """Yield the seconds that one step of each tracker takes."""
-    tracker = load_stack(Config()).tracker
+    tracker, rounds = load_stack(Config()).tracker, len(walk.scans)
 
     def ours(number: int, *, with_scan: bool) -> None:
         ranges = walk.log.ranges[number]
@@ -52,9 +52,9 @@ def step_times(walk: Walk) -> Iterator[tuple[str, float]]:
     def timed(step: Callable[[int], object]) -> float:
         tracker.reset()
         start = time.process_time()
-        for number in range(len(walk.scans)):
+        for number in range(rounds):
             step(number)
-        return (time.process_time() - start) / len(walk.scans)
+        return (time.process_time() - start) / rounds
 
     plain = PlainLegTracker(0.0, walk.log.people[0].position)
     yield "the tracker, with ranges and a scan", timed(lambda n: ours(n, with_scan=True))

@@ -21,11 +21,11 @@ from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.recordings.mocap import read_motion
 from sitpaa_ros.sim.encounters import encounter, encounter_among_posts
-from sitpaa_ros.sim.scanners import SCANNERS
-from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.sim.people.daily_life import daily_life
 from sitpaa_ros.sim.people.labels import UPRIGHT, resolve_upright
+from sitpaa_ros.sim.scanners import SCANNERS
 from sitpaa_ros.sim.uwb import ERROR_LEVELS, UwbErrors, modules_on
+from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.tracker import Tracker
 
 STEPS = 200
