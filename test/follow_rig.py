@@ -36,6 +36,7 @@ class Rig:
             chances = tuple(float(one == state) for one in LegState)
             person = Person(self.t, state, chances, self.place, velocity, (0.01, 0.0, 0.01))
             self._feed(person._replace(**fields))
+            self.answer = self.follower.command
             self.commands.append(self.tick())
             self.robot = self.robot.driven(self.command.v, self.command.w, 0.1)
         return self.commands[-steps:]

@@ -17,9 +17,8 @@ from sitpaa_ros.tracking.ranging import forward
 from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.sighting import RadarReport
 from sitpaa_ros.tracking.slip import RangeCheck, SceneCheck
-from sitpaa_ros.tracking.track import Track
 from sitpaa_ros.tracking.view import View
-from sitpaa_ros.tracking.wearer import Doubts
+from sitpaa_ros.tracking.wearer import Wearer
 
 _LONGEST_REPEAT = 0.45  # s, of a scan or of the radar's spots
 _AFTERMATH = 1.0  # s for which a finding outlasts its evidence
@@ -59,27 +58,19 @@ class Checks:
         self._note(view.t, Fault.SCAN_MISMATCH, doubted)
 
     def see_ranges(
-        self,
-        ranges: Ranges,
-        metres: list[float],
-        robot: Pose,
-        antennas: Array,
-        best: Track,
-        doubts: Doubts,
-        seen: bool,
+        self, ranges: Ranges, metres: list[float], robot: Pose, antennas: Array, wearer: Wearer
     ) -> None:
-        t, (x, y) = ranges.t, best["mean"][:2].tolist()
-        self._drop.see(ranges, robot, (x, y), witnessed=seen)
-        if fault := self._moves and self._ranges.judge(
-            t, metres, antennas, (x, y), best["steps"][1]
-        ):
+        t, place, seen, swapped = ranges.t, wearer.place, wearer.is_seen, wearer.doubts.swapped
+        self._drop.see(ranges, robot, place, witnessed=seen)
+        fault = self._ranges.judge(t, metres, antennas, place, wearer.best["steps"][1])
+        if fault and self._moves:  # a scan knows better
             self._note(t, fault, not (self.scene.confirms if fault is Fault.STUCK else seen))
-        self._swapped_since = min(self._swapped_since, t) if doubts.swapped > _SURE else math.inf
-        if doubts.swapped < 0.5:
+        self._swapped_since = min(self._swapped_since, t) if swapped > _SURE else math.inf
+        if swapped < 0.5:
             self._mirrored = None
         elif t - self._swapped_since > _SURE_TIME and not self._mirrored:
             # A scanner that faces backwards shows the wearer where two mistakes at once would.
-            backwards = seen and forward(antennas, x, y) < 0
+            backwards = seen and forward(antennas, *place) < 0
             self._mirrored = Fault.SCAN_MISMATCH if backwards else Fault.ANTENNAS_SWAPPED
 
     def see_crowd(

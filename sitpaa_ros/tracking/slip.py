@@ -100,6 +100,7 @@ class RangeCheck:
     def judge(
         self, t: float, metres: list[float], antennas: Array, wearer: Point, last_step: float
     ) -> Fault | None:
+        """`last_step` is the time of the last step but one, as noise can fake one alone."""
         rounds = self._rounds
         if not math.isnan(sum(metres)):
             rounds.append(_Round(t, metres, antennas[:, :2].tolist()))

@@ -12,7 +12,7 @@ import numpy as np
 from sitpaa_ros.compiled import compiled
 from sitpaa_ros.legs.knees import CENTRE, STATE_SIZE, STRIDE, VELOCITY
 from sitpaa_ros.legs.person import Point
-from sitpaa_ros.tracking.track import Track, correct
+from sitpaa_ros.tracking.track import LATELY, Track, correct
 
 _FAST, _SLOW = 0.08, 0.4  # s: a band-pass filter round the 0.9 Hz of a stride
 _FADING = 0.8  # s, so that the swing bridges the moment at which the knees pass
@@ -22,7 +22,6 @@ _SHORTEST_STEP, _LONGEST_STEP = 0.25, 1.0  # s
 # Nine tenths of recorded walking is slower than this many m/s for each metre of swing.
 _SPEED_PER_SWING = 24.0
 _SWAY, _FASTEST_WALK = 0.15, 2.0  # m/s
-_WITNESSED = 0.3  # s for which a second sensor vouches for any speed
 _SPEED_ERROR = 0.045  # m/s by which a second's mean speed may be over its limit
 
 
@@ -56,7 +55,7 @@ def limit_speed(track: Track, t: float, dt: float, sensor: Point, shadowed: bool
     """
     x, y = _sight(track, sensor)
     carried = min(_SWAY + _SPEED_PER_SWING * max(track.swing - _NOISE, 0.0), _FASTEST_WALK)
-    if t - track.seen < _WITNESSED:
+    if t - track.seen < LATELY:
         carried = _FASTEST_WALK
     nearing = carried if shadowed else _FASTEST_WALK
     cost, jacobian = 0.0, np.zeros(STATE_SIZE)

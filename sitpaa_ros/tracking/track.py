@@ -36,6 +36,7 @@ TRACK = np.dtype(
 Track = Any  # one record of TRACK
 
 GATE = 9.2  # chi-squared with two degrees of freedom: 99% of true detections lie inside
+LATELY = 0.3  # s for which a sighting by a scan or the radar vouches for a track
 _ACCELERATION_DENSITY = 0.5  # m^2/s^3; people reach 1 m/s within a second or two
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from sitpaa_ros.geometry import ODOMETRY_AGE, ORIGIN, Array, Odometry, Pose, PoseHistory, wrap
-from sitpaa_ros.legs.knees import BIASES, ERRORS, SHADOW, STRIDE, Classifier, Knees
+from sitpaa_ros.legs.knees import BIASES, Classifier
 from sitpaa_ros.legs.person import NOWHERE, Person, Point, Verdict
 from sitpaa_ros.legs.ranges import Ranges
 from sitpaa_ros.legs.settings import LegSettings
@@ -23,7 +23,7 @@ from sitpaa_ros.tracking.shins import find_legs
 from sitpaa_ros.tracking.sighting import FADED, RadarReport
 from sitpaa_ros.tracking.strides import is_striding
 from sitpaa_ros.tracking.view import EMPTY, HIDDEN, View, visibility
-from sitpaa_ros.tracking.wearer import NO_CANDIDATES, Doubts, Wearer
+from sitpaa_ros.tracking.wearer import NO_CANDIDATES, Wearer
 
 FRESH_START_GAP = 5.0  # s
 _KNEE_HEIGHT = 0.55  # m
@@ -33,6 +33,8 @@ _FASTEST_ROBOT, _FASTEST_TURN = 4.0, 8.0  # m/s, rad/s; beyond them, odometry ha
 # then depends on the stamps and not on who won the race, so a replay decides the same.
 _SETTLING, _OLDEST = 0.03, 0.5  # s
 _SAME_PERSON = 0.5  # m
+_CREEP = 0.1  # m/s
+_NO_RANGES = "an antenna has no range to either leg"
 _NO_VIEW = View(-math.inf, 0.0, 0.0, 0.0, 1.0, 0.0, np.empty(0))
 
 _Stamped = TypeVar("_Stamped", Scan, RadarReport)
@@ -85,9 +87,9 @@ class Tracker:
         if report := _due(self._reports, t):
             self._take_radar(report)
         self._crowd.advance(t)
-        person, doubts = self._take_ranges(ranges, robot, candidates)
+        person = self._take_ranges(ranges, robot, candidates)
         self._t, self._robot = t, robot
-        return self._people(person, doubts, frame)
+        return self._people(person, frame)
 
     def robot_at(self, t: float) -> Pose | None:
         return self._odometry.at(t, ODOMETRY_AGE) if self._moves else ORIGIN
@@ -101,7 +103,6 @@ class Tracker:
         self._classifier = self._new_classifier()
         self._crowd, self._checks = Crowd(), Checks(moves=self._moves)
         self._view = _NO_VIEW
-        self._heard = [-math.inf, -math.inf]  # when each antenna last had a range
         self._witnessed = -math.inf
 
     def _continues(self, t: float, robot: Pose) -> bool:
@@ -120,7 +121,7 @@ class Tracker:
         at = robot.compose(self.scanner)
         view = self._view = View.of(scan, readings, at)
         points = scan.points(readings, at)
-        self._checks.see_scene(view, points, self._place())
+        self._checks.see_scene(view, points, self._wearer.place if self._wearer else NOWHERE)
         legs = find_legs(view, points, self._checks.scene.background or _NO_VIEW)
         self._detect(Detections(view.t, legs, *LEGS), view)
         return legs
@@ -135,97 +136,72 @@ class Tracker:
         rows = np.array([(*spot.position, MOVED) for spot in placed if spot.unseen < FADED])
         seen = Detections(float(report.t), rows.reshape(-1, 3), *SPOTS)
         self._detect(seen, _NO_VIEW)
-        view = self._view if report.t - self._view.t < _OLDEST else _NO_VIEW
-        self._crowd.keep_faded([spot for spot in placed if spot.unseen >= FADED], view)
+        faded = [spot for spot in placed if spot.unseen >= FADED]
+        self._crowd.keep_faded(faded, self._view_at(report.t))
 
     def _detect(self, seen: Detections, view: View) -> None:
         owners = self._crowd.add_detections(seen)
         if self._wearer:
             self._wearer.add_detections(seen, owners, view)
 
-    def _take_ranges(
-        self, ranges: Ranges, robot: Pose, candidates: Array
-    ) -> tuple[Person, Doubts | None]:
+    def _take_ranges(self, ranges: Ranges, robot: Pose, candidates: Array) -> Person:
         t, sensor = float(ranges.t), robot.compose(self._mount)
         height = self._settings.uwb_z - _KNEE_HEIGHT
         antennas = np.array(
             [(*sensor.to_parent(0.0, side * ranges.baseline), height) for side in (0.5, -0.5)]
         )
         metres = self._checks.links.sift(ranges, robot)
-        heard = [not (math.isnan(metres[side]) and math.isnan(metres[side + 2])) for side in (0, 1)]
-        silence = t - min(self._heard)
-        self._heard = [t if now else last for now, last in zip(heard, self._heard, strict=True)]
+        silence = self._wearer.silence(t) if self._wearer else math.inf
         if silence > FRESH_START_GAP:
-            self._wearer = None
-        if self._wearer is None and all(heard):
-            self._wearer = Wearer(t, np.array(metres), antennas, moves=self._moves)
-        if self._wearer is None:
-            return Person(t, reason="an antenna has no range to either leg"), None
+            self._wearer = Wearer.found(t, metres, antennas, moves=self._moves)
+        if not (wearer := self._wearer):
+            return Person(t, reason=_NO_RANGES)
         if silence > _LONGEST_COAST:
             self._classifier = self._new_classifier()
 
-        doubts = self._wearer.add_ranges(t, np.array(metres), antennas, candidates)
-        best = self._wearer.best
-        dt, before = t - self._t, self._robot.compose(self._mount)
-        own_motion = before.to_child(sensor.x, sensor.y)[0], wrap(sensor.yaw - before.yaw)
-        knees = Knees(
-            best["mean"],
-            best["mean"] - best["before"],
-            doubts.variance,
-            best["innovation"],
-            bool(best["changing"]),
-            float(best["swing"]),
-            self._is_seen(t),
-            sensor,
-            *(moved / dt if dt > 0 else 0.0 for moved in own_motion),
-        )
-        verdict = self._classifier.step(ranges, knees)
+        wearer.add_ranges(t, metres, antennas, candidates)
+        verdict = self._classifier.step(ranges, wearer.knees(sensor, *self._motion(t, sensor)))
         reason = "" if verdict.state else "not sure yet what the legs are doing"
-        if (age := t - min(self._heard)) > _BLIND_TIME:
-            verdict, reason = Verdict(), "an antenna has no range to either leg"
-            if t - best["seen"] > _LONGEST_COAST:
-                return Person(t, age=age, reason=reason), None
+        if wearer.silence(t) > _BLIND_TIME:
+            verdict, reason = Verdict(), _NO_RANGES
+            if wearer.unseen(t) > _LONGEST_COAST:
+                return Person(t, age=wearer.silence(t), reason=reason)
+        self._checks.see_ranges(ranges, metres, robot, antennas, wearer)
+        return wearer.person(verdict, reason)
 
-        x, y, vx, vy, stride_x, stride_y = knees.state[: STRIDE + 2].tolist()
-        self._checks.see_ranges(ranges, metres, robot, antennas, best, doubts, self._is_seen(t))
-        shadow = max(knees.state[ERRORS:BIASES].tolist())
-        return Person(
-            t,
-            *verdict,
-            position=(x, y),
-            velocity=(vx, vy),
-            covariance=(doubts.xx, doubts.xy, doubts.yy),
-            legs=((x + stride_x, y + stride_y), (x - stride_x, y - stride_y)),
-            age=age,
-            shadow=shadow if shadow > SHADOW else 0.0,
-            reason=reason,
-        ), doubts
+    def _motion(self, t: float, sensor: Pose) -> tuple[float, float]:
+        """Return the antennas' speed and turn rate since the last round."""
+        dt, before = t - self._t, self._robot.compose(self._mount)
+        if dt <= 0:
+            return 0.0, 0.0
+        return before.to_child(sensor.x, sensor.y)[0] / dt, wrap(sensor.yaw - before.yaw) / dt
 
-    def _people(self, person: Person, doubts: Doubts | None, frame: str) -> People:
-        t, crowd = person.t, self._crowd.people()
-        if not (self._wearer and doubts):
+    def _people(self, person: Person, frame: str) -> People:
+        t, crowd, wearer = person.t, self._crowd.people(), self._wearer
+        if not (wearer and math.isfinite(person.position[0])):
             return People(person, frame, bystanders=crowd, finding=self._checks.finding(t))
-        in_view = t - self._view.t < _OLDEST
-        sight = visibility(self._view if in_view else _NO_VIEW, *person.position)
-        own = _nearest(crowd, person.position)
-        # What hides the wearer from a scan is nearer than they are, and is an obstacle itself.
-        if self._is_seen(t) or sight == HIDDEN or own:
-            self._witnessed = t
+        own, sight = (
+            _nearest(crowd, person.position),
+            visibility(self._view_at(t), *person.position),
+        )
         others = [one for one in crowd if one is not own]
+        # What hides the wearer from a scan is nearer than they are, and is an obstacle itself.
+        if wearer.is_seen or sight == HIDDEN or own:
+            self._witnessed = t
         self._checks.see_crowd(t, self._robot, person.position, others, missed=sight == EMPTY)
-        seen_moving = own is not None and own.unseen < FADED and math.hypot(*own.velocity) > 0.1
-        on_foot = is_striding(self._wearer.best, t) or (seen_moving and self._is_seen(t))
-        finding = self._checks.finding(t)
+        seen_moving = own is not None and own.unseen < FADED and math.hypot(*own.velocity) > _CREEP
         return People(
-            person, frame, t - self._witnessed, on_foot, doubts.other_side, others, finding
+            person,
+            frame,
+            unwitnessed=t - self._witnessed,
+            on_foot=is_striding(wearer.best, t) or (seen_moving and wearer.is_seen),
+            other_side=wearer.doubts.other_side,
+            bystanders=others,
+            finding=self._checks.finding(t),
         )
 
-    def _is_seen(self, t: float) -> bool:
-        return self._wearer is not None and t - self._wearer.best["seen"] < FADED
-
-    def _place(self) -> Point:
-        x, y = self._wearer.best["mean"][:2].tolist() if self._wearer else NOWHERE
-        return x, y
+    def _view_at(self, t: float) -> View:
+        return self._view if t - self._view.t < _OLDEST else _NO_VIEW
 
 
 def _nobody(t: float, frame: str, why: str) -> People:

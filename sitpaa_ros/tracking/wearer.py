@@ -7,18 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitpaa_ros.geometry import Array
+from sitpaa_ros.geometry import Array, Pose
+from sitpaa_ros.legs.knees import BIASES, SHADOW, Knees
+from sitpaa_ros.legs.person import Person, Point, Verdict
 from sitpaa_ros.tracking import hypotheses
 from sitpaa_ros.tracking.detections import Detections
 from sitpaa_ros.tracking.ranging import branch, forward, seed
-from sitpaa_ros.tracking.track import TRACK, Track
+from sitpaa_ros.tracking.track import LATELY, TRACK, Track
 from sitpaa_ros.tracking.view import View
 
 # Of all starts: people are asked to stand in front, and calibration finds swapped antennas.
 _BEHIND, _SWAPPED = 0.1, 0.005
 _OUTSIDER = -18.0  # the weight at which a mirror image that was ruled out gets another chance
 _PROOF = 2.5  # m that one antenna has swept round the other
-_AT_REST, _LATELY = 0.02, 0.3  # m/s, s
+_AT_REST = 0.02  # m/s
 NO_CANDIDATES = np.empty((0, 3))
 
 
@@ -32,44 +34,103 @@ class Doubts(NamedTuple):
 
 
 class Wearer:
-    def __init__(self, t: float, metres: Array, antennas: Array, *, moves: bool) -> None:
-        """Both antennas must have a range. Unless they ever move, the wearer is ahead of them."""
-        self.t, self._born, self._moves = t, t, moves
+    def __init__(self, t: float, first: Array, antennas: Array, *, moves: bool) -> None:
+        """Unless the antennas ever move, the wearer is taken to be ahead of them."""
+        self.tracks: Array = first
+        self._t, self._born, self._heard, self._moves = t, t, [t, t], moves
         self._antennas, self._swept, self._next_id = antennas, 0.0, 1
-        self.tracks: Array = np.zeros(1, TRACK)
-        seed(self.best, *hypotheses.trilaterate(metres, antennas, 0, True), metres, antennas)
         self._add_images(np.log([1, _BEHIND, _SWAPPED, _BEHIND * _SWAPPED]))
+
+    @classmethod
+    def found(cls, t: float, metres: list[float], antennas: Array, *, moves: bool) -> Wearer | None:
+        """Return None unless both antennas have a range."""
+        first, ranges = np.zeros(1, TRACK), np.array(metres)
+        x, y, error = hypotheses.trilaterate(ranges, antennas, 0, True)
+        if math.isnan(x):
+            return None
+        seed(first[0], x, y, error, ranges, antennas)
+        return cls(t, first, antennas, moves=moves)
 
     @property
     def best(self) -> Track:
         return self.tracks[0]
 
-    def add_detections(self, seen: Detections, owners: Array, view: View) -> None:
-        hypotheses.witness(self.tracks, self.t, seen, owners, view)
+    @property
+    def place(self) -> Point:
+        x, y = self.best["mean"][:2].tolist()
+        return x, y
 
-    def add_ranges(self, t: float, metres: Array, antennas: Array, candidates: Array) -> Doubts:
-        """`candidates` are detections that could be the wearer, were a shadow hiding that."""
-        (a, b), (last_a, last_b) = antennas.tolist(), self._antennas.tolist()
-        moved = math.dist(a, last_a) + math.dist(b, last_b)
-        self._swept += math.hypot(
-            *(p - q - r + s for p, q, r, s in zip(a, b, last_a, last_b, strict=True))
+    @property
+    def is_seen(self) -> bool:
+        return self.unseen(self._t) < LATELY
+
+    def unseen(self, t: float) -> float:
+        """Return the seconds since a scan or the radar saw them."""
+        return t - float(self.best["seen"])
+
+    def silence(self, t: float) -> float:
+        """Return the seconds since both antennas had a range."""
+        return t - min(self._heard)
+
+    def knees(self, sensor: Pose, speed: float, turn_rate: float) -> Knees:
+        best = self.best
+        return Knees(
+            best["mean"],
+            best["mean"] - best["before"],
+            self.doubts.variance,
+            best["innovation"],
+            bool(best["changing"]),
+            float(best["swing"]),
+            self.is_seen,
+            sensor,
+            speed,
+            turn_rate,
         )
-        self._antennas, tracks = antennas, self.tracks
+
+    def person(self, verdict: Verdict, reason: str) -> Person:
+        x, y, vx, vy, stride_x, stride_y, *errors = self.best["mean"][:BIASES].tolist()
+        return Person(
+            self._t,
+            *verdict,
+            position=(x, y),
+            velocity=(vx, vy),
+            covariance=(self.doubts.xx, self.doubts.xy, self.doubts.yy),
+            legs=((x + stride_x, y + stride_y), (x - stride_x, y - stride_y)),
+            age=self.silence(self._t),
+            shadow=max(errors) if max(errors) > SHADOW else 0.0,
+            reason=reason,
+        )
+
+    def add_detections(self, seen: Detections, owners: Array, view: View) -> None:
+        hypotheses.witness(self.tracks, self._t, seen, owners, view)
+
+    def add_ranges(self, t: float, metres: list[float], antennas: Array, candidates: Array) -> None:
+        """`candidates` are detections that could be the wearer, were a shadow hiding that."""
+        dt, self._t, tracks, ranges = t - self._t, t, self.tracks, np.array(metres)
+        for link, measured in enumerate(metres):
+            if not math.isnan(measured):
+                self._heard[link % 2] = t
+        moved = self._move_antennas(antennas)
         # Antennas do not change places on the way, so that doubt ends once the robot has turned.
         swap = _OUTSIDER if self._swept < _PROOF or self.best["swapped"] else -math.inf
         images = np.array([0.0, _OUTSIDER, swap, swap])
-        if moved < _AT_REST * (t - self.t) and t - tracks["seen"].max() > _LATELY:
+        if moved < _AT_REST * dt and t - tracks["seen"].max() > LATELY:
             tracks = hypotheses.without_images(tracks, antennas, images)
 
-        tracks = hypotheses.survivors(branch(tracks, t, t - self.t, metres, antennas))
+        tracks = hypotheses.survivors(branch(tracks, t, dt, ranges, antennas))
         if not self._moves and forward(antennas, *tracks[0]["mean"][:2].tolist()) < 0:
             hypotheses.mirror(tracks[0], antennas, True, False)
-        self.t = t
-        self.tracks = hypotheses.with_seeds(tracks, metres, antennas, candidates, t - self._born)
+        self.tracks = hypotheses.with_seeds(tracks, ranges, antennas, candidates, t - self._born)
         self._add_images(images)
-        return Doubts(*hypotheses.doubts(self.tracks, antennas))
+
+    def _move_antennas(self, antennas: Array) -> float:
+        """Return how far they have moved, together."""
+        a, b = (complex(x, y) for x, y, _ in (antennas - self._antennas).tolist())
+        self._antennas, self._swept = antennas, self._swept + abs(a - b)
+        return abs(a) + abs(b)
 
     def _add_images(self, weights: Array) -> None:
         if self._moves:
             self.tracks = hypotheses.with_images(self.tracks, self._antennas, weights)
         self._next_id = hypotheses.named(self.tracks, self._next_id)
+        self.doubts = Doubts(*hypotheses.doubts(self.tracks, self._antennas))

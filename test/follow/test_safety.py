@@ -666,7 +666,7 @@ def test_26_a_tick_between_two_rounds_changes_no_decision(wall):
             if ticks:
                 rig.follower.add_odometry(rig.t, Odometry(rig.t + 0.09, rig.robot))
                 rig.follower.tick(rig.t + 0.09)
-                assert rig.follower.command == rig.command
+                assert rig.follower.command == rig.answer
         return [(one.mode, one.reason, round(one.v, 6)) for one in rig.commands]
 
     assert commands(True) == commands(False)
