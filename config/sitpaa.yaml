@@ -26,6 +26,7 @@
   ros__parameters:
     desired_distance: 1.2          # m from the base's origin to the knees
     min_distance: 0.65             # m; it can always brake before this
+    max_shadow: 1.6                # m that a body can add to a range; widens the gap without a scan
     robot_radius: 0.25             # m
     max_speed: 0.5                 # m/s
     braking: 2.0                   # m/s^2 that your base surely reaches: measure it
