@@ -27,6 +27,8 @@ class CreepWatch:
         person, before = people.wearer, math.dist(self._place, self._start)
         dt, self._t = person.t - self._t, person.t
         step = math.dist(self._place, person.position)
+        if dt == 0:  # a tick between two rounds
+            return False
         if step > 0:
             # A fall moves the position quickly; a creep cannot.
             share = min(1.0, _FASTEST_CREEP * dt / step, dt / _SMOOTHING)

@@ -57,6 +57,7 @@ class Follower:
         self.inputs, self.trail = Inputs(), Trail()
         self.alarm, self.stops = FallAlarm(), EmergencyStops()
         self.manual_mismatch = ""  # names a publisher on cmd_vel_manual that cannot be heard
+        self.base_obeys = True  # in a replay, only where the recorded follower drove too
         self._supervisor = Supervisor()
         self._now = self._last_tick = -math.inf
         self._frozen_ticks = 0
@@ -73,17 +74,21 @@ class Follower:
 
     def enable(self, now: float) -> Event | None:
         """Return why it refuses, or None once it is enabled."""
-        if not (self._supervisor.is_enabled or self.alarm.raised or self.stops.pressed(now)):
-            self.inputs.drop_silent_sensors(now)
-        self.inputs.wheels.frozen = False
+        self.vouch(now)
         refusal = top(one for one in self.events(now) if one.reason.mode is not Mode.PARKED)
         if refusal is None:
-            self._supervisor.enable()
+            self.assume_enabled()
         self._decide(now)
         return refusal
 
+    def vouch(self, now: float) -> None:
+        """Whoever enables the robot has looked at it, so what only they can rule out is dropped."""
+        if not (self._supervisor.is_enabled or self.alarm.raised or self.stops.pressed(now)):
+            self.inputs.drop_silent_sensors(now)
+        self.inputs.wheels.frozen = False
+
     def assume_enabled(self) -> None:
-        """For replay and benchmarks, which ask what the follower would send."""
+        """Skip the checks: replay and benchmarks ask what an enabled follower would send."""
         self._supervisor.enable()
 
     def disable(self, now: float, reason: Reason = Reason.DISABLED) -> None:
@@ -95,7 +100,8 @@ class Follower:
         self._decide(now)
 
     def add_odometry(self, now: float, odometry: Odometry) -> None:
-        self.inputs.add_odometry(now, odometry, commanded=bool(self.command.v or self.command.w))
+        if self.inputs.add_odometry(now, odometry):
+            self.inputs.wheels.see(odometry, self.command.v, self.command.w, obeys=self.base_obeys)
 
     def add_people(self, now: float, people: People) -> None:
         is_new = self.inputs.add_people(now, people, self.settings)

@@ -42,11 +42,13 @@ class Inputs:
         self._radar_frame: str | None = None
         self._doubt: Reason | None = None  # about the newest round
 
-    def add_odometry(self, now: float, odometry: Odometry, *, commanded: bool) -> None:
-        if math.isfinite(sum(odometry.pose)) and self._odometry_feed.accept(now, odometry.t):
-            self._odometry.add(odometry.t, odometry.pose)
-            self.wheels.see(odometry, commanded=commanded)
-            self.frame = odometry.frame
+    def add_odometry(self, now: float, odometry: Odometry) -> bool:
+        """Tell whether it was taken."""
+        if not (math.isfinite(sum(odometry.pose)) and self._odometry_feed.accept(now, odometry.t)):
+            return False
+        self._odometry.add(odometry.t, odometry.pose)
+        self.frame = odometry.frame
+        return True
 
     def add_people(self, now: float, people: People, settings: FollowerSettings) -> bool:
         """Tell whether the round was new."""

@@ -48,7 +48,7 @@ class Reason(Enum):
     FRAME_MISMATCH = _HOLD, "legs/state, radar/posture and odom must name the same frame", _MEND
     MANUAL_MISMATCH = _HOLD, "cmd_vel_manual has the wrong type, so no takeover is heard", _MEND
     MODULE_DROPPED = _HOLD, "a leg's module has fallen off, or is hidden", _MEND
-    ANTENNAS_SWAPPED = _HOLD, "the antennas are swapped, or the scanner is upside down", _MEND
+    ANTENNAS_SWAPPED = _HOLD, "the antennas are swapped, or the scanner is wrongly mounted", _MEND
     SCAN_MISMATCH = _HOLD, "the scanner is wrongly mounted: check scan_x, scan_y, scan_yaw", _MEND
     HANDLED = _HOLD, "the robot is being handled: it moves, and its wheels do not"
     PERSON_UNKNOWN = _HOLD, "not sure what the person is doing"

@@ -22,6 +22,8 @@ if TYPE_CHECKING:  # the radar's loops are slow to load, and most recordings hav
     from sitpaa_ros.radar.monitor import Person, PostureMonitor
     from sitpaa_ros.radar.spot import Scene
 
+_AT_ONCE = 1e-4  # s; a tick that falls on an input adds nothing, and rounding could reorder them
+
 
 class Radar(NamedTuple):
     bridge: Bridge
@@ -41,12 +43,9 @@ class Stack:
             for part in self.tracker, *(self.radar or ()):
                 part.reset()
         elif now > self.now:
-            first, last = (
-                math.floor(t / TICK - 1e-6)
-                for t in (self.now, min(now, self.now + FRESH_START_GAP))
-            )
-            for tick in range(first + 1, last + 1):
-                if tick * TICK > self.now + 1e-6:  # at an input's own time, it has just decided
+            last = min(now, self.now + FRESH_START_GAP)
+            for tick in range(math.floor(self.now / TICK), math.ceil(last / TICK) + 1):
+                if self.now + _AT_ONCE < tick * TICK < last - _AT_ONCE:
                     self.follower.tick(tick * TICK)
             if now - self.now > FRESH_START_GAP:
                 self.follower.forget()

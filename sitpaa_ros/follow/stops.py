@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 
 _QUIET = 1.5  # s without a stop before a release counts, so that one sent at 1 Hz wins
@@ -16,6 +15,9 @@ class _Stop:
     period: float = 0.0
     released: bool = False
 
+    def stands(self, now: float) -> bool:
+        return not self.released or 0 <= now - self.sent < max(_QUIET, 2 * self.period)
+
 
 class EmergencyStops:
     def __init__(self) -> None:
@@ -24,21 +26,12 @@ class EmergencyStops:
     def hear(self, now: float, topic: str, pressed: bool) -> None:
         if pressed:
             stop = self._stops.setdefault(topic, _Stop(now))
-            if _COPY < now - stop.sent < _SLOWEST:
-                stop.period = now - stop.sent
+            if (interval := now - stop.sent) > _COPY:
+                stop.period = interval if interval < _SLOWEST else 0.0
             stop.sent, stop.released = now, False
         elif topic in self._stops:
             self._stops[topic].released = True
 
-    def restore(self, topic: str) -> None:
-        """Take a stop that stood before a restart."""
-        self._stops[topic] = _Stop(-math.inf)
-
     def pressed(self, now: float) -> list[str]:
         """Return the topics whose stops stand."""
-        self._stops = {
-            topic: stop
-            for topic, stop in self._stops.items()
-            if not stop.released or 0 <= now - stop.sent < max(_QUIET, 2 * stop.period)
-        }
-        return list(self._stops)
+        return [topic for topic, stop in self._stops.items() if stop.stands(now)]

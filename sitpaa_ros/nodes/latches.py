@@ -50,7 +50,7 @@ class Latches:
         follower.alarm.raised = self._fall.raised
         for topic, flag in self._stops.items():
             if flag.raised:
-                follower.stops.restore(topic)
+                follower.stops.hear(node.now(), topic, True)
         self._stopped: bool | None = None
         self._falls = node.create_publisher(Bool, "fall_alarm", LATCHED)
         self._any_stop = node.create_publisher(Bool, "follower/emergency_stop", LATCHED)

@@ -108,7 +108,9 @@ class _Robot:
     def _on_follower_status(self, message: Message) -> None:
         """Whoever enabled the robot again would have enabled this follower too."""
         if self._was_disabled and message.mode != Mode.DISABLED:
+            self._follower.vouch(self._now)
             self._follower.assume_enabled()
+        self._follower.base_obeys = bool(message.v or message.w)
         self._was_disabled = message.mode == Mode.DISABLED
 
     def _on_fall_alarm(self, message: Message) -> None:

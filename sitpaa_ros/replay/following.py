@@ -19,6 +19,7 @@ class Following:
         self.stack = load_stack(
             config, self._note_change, has_radar=has_radar, has_odometry=has_odometry
         )
+        self.stack.follower.base_obeys = False
         self._changes: list[Record] = []
         self._told: Command | None = None
 

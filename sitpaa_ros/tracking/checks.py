@@ -22,7 +22,7 @@ from sitpaa_ros.tracking.wearer import Wearer
 
 _LONGEST_REPEAT = 0.45  # s, of a scan or of the radar's spots
 _AFTERMATH = 1.0  # s for which a finding outlasts its evidence
-_SURE, _SURE_TIME = 0.999, 0.5  # a probability, and the seconds for which it must last
+_SURE, _SURE_TIME = 0.9, 1.5  # a probability, and the seconds for which it must last
 _DOUBLE_TIME = 2.0  # s for which a scan shows a walker at the wearer's range, but elsewhere
 _SAME_RANGE = 0.4  # m
 
@@ -34,9 +34,9 @@ class Checks:
         self._moves, self._ranges, self._drop = moves, RangeCheck(), DropWatch()
         self._scan, self._radar = Repeats(_LONGEST_REPEAT), Repeats(_LONGEST_REPEAT)
         self._until = dict.fromkeys(Fault, -math.inf)
-        self._swapped_since = math.inf
+        self._swapped_since, self._suspect = math.inf, Fault.ANTENNAS_SWAPPED
         self._mirrored: Fault | None = None
-        self._t, self._doubled, self._disagreements = math.inf, 0.0, 0
+        self._t, self._doubled = math.inf, 0.0
 
     def scan_is_frozen(self, scan: Scan, readings: Array, robot: Pose) -> bool:
         content = readings.tobytes() if np.isfinite(readings).any() else None
@@ -48,14 +48,9 @@ class Checks:
         return self._note(report.t, Fault.FROZEN_RADAR, frozen)
 
     def see_scene(self, view: View, points: Array, wearer: Point) -> None:
-        """A scan that has never agreed with the odometry, and keeps not to, is itself at fault."""
-        fault = self.scene.judge(view, points, wearer)
-        if fault is Fault.HANDLED and self.scene.drives and not self.scene.has_proved:
-            self._disagreements += view.t >= self._until[fault]
-        if fault and self._moves:
+        if (fault := self.scene.judge(view, points, wearer)) and self._moves:
             self._note(view.t, fault, True)
-        doubted = self._disagreements > 1 and not self.scene.has_proved
-        self._note(view.t, Fault.SCAN_MISMATCH, doubted)
+        self._note(view.t, Fault.SCAN_MISMATCH, self.scene.doubts_the_mount)
 
     def see_ranges(
         self, ranges: Ranges, metres: list[float], robot: Pose, antennas: Array, wearer: Wearer
@@ -65,13 +60,15 @@ class Checks:
         fault = self._ranges.judge(t, metres, antennas, place, wearer.best["steps"][1])
         if fault and self._moves:  # a scan knows better
             self._note(t, fault, not (self.scene.confirms if fault is Fault.STUCK else seen))
-        self._swapped_since = min(self._swapped_since, t) if swapped > _SURE else math.inf
-        if swapped < 0.5:
-            self._mirrored = None
-        elif t - self._swapped_since > _SURE_TIME and not self._mirrored:
+        if swapped < _SURE:
             # A scanner that faces backwards shows the wearer where two mistakes at once would.
             backwards = seen and forward(antennas, *place) < 0
-            self._mirrored = Fault.SCAN_MISMATCH if backwards else Fault.ANTENNAS_SWAPPED
+            self._swapped_since = t
+            self._suspect = Fault.SCAN_MISMATCH if backwards else Fault.ANTENNAS_SWAPPED
+        if swapped < 0.5:
+            self._mirrored = None
+        elif t - self._swapped_since > _SURE_TIME:
+            self._mirrored = self._mirrored or self._suspect
 
     def see_crowd(
         self, t: float, robot: Pose, wearer: Point, others: Sequence[Bystander], *, missed: bool
@@ -86,6 +83,8 @@ class Checks:
         self._note(t, Fault.SCAN_MISMATCH, self._doubled > _DOUBLE_TIME)
 
     def finding(self, t: float) -> Finding | None:
+        if t < self._until[Fault.STUCK]:  # it alone disables, so nothing may hide it
+            return Finding(Fault.STUCK)
         if culprit := self.links.culprit():
             return Finding(Fault.FROZEN_RANGES, culprit)
         if self._drop.culprit:

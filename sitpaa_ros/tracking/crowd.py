@@ -13,7 +13,7 @@ from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.knees import CENTRE, VELOCITY
 from sitpaa_ros.tracking.detections import MOVED, Detections, take
 from sitpaa_ros.tracking.people import Bystander
-from sitpaa_ros.tracking.sighting import Sighting
+from sitpaa_ros.tracking.sighting import FADED, Sighting
 from sitpaa_ros.tracking.track import (
     GATE,
     TRACK,
@@ -22,12 +22,13 @@ from sitpaa_ros.tracking.track import (
     place_at,
     predict_motion,
     start,
+    with_room,
 )
 from sitpaa_ros.tracking.view import EMPTY, View, visibility
 
 _MOST = 40
 _CONFIRMED = 2.5  # sightings, by their evidence
-_GLIMPSE, _COAST = 0.35, 1.2  # s for which a track outlives its sightings, until and once confirmed
+_GLIMPSE, _COAST = 0.45, 1.2  # s for which a track outlives its sightings, until and once confirmed
 _ELBOW_ROOM = 0.55  # m round a track, in which no other begins
 _AT_REST, _FASTEST = 0.3, 3.0  # m/s
 _FADING = 0.3  # of a sighting, so that one post alone hardly makes a person
@@ -38,6 +39,7 @@ class Crowd:
     def __init__(self) -> None:
         self._tracks: Array = np.zeros(0, TRACK)
         self._t, self._next_id = -math.inf, 0
+        self._stayers: dict[int, bool] = {}  # whether each faded spot is still somebody, by id
 
     def advance(self, t: float) -> None:
         self._tracks, self._t = _advanced(self._tracks, t, t - self._t), t
@@ -50,16 +52,22 @@ class Crowd:
         self._t = self._t if len(self._tracks) else seen.t
         costs = _costs(self._tracks, self._t, seen)
         slots, rows = linear_sum_assignment(costs)
-        self._tracks, owners = _corrected(
+        self._tracks, velocities = _corrected(
             self._tracks, self._t, seen, costs, slots, rows, self._next_id
         )
         self._next_id += len(seen.rows)
-        return owners
+        return velocities
 
-    def keep_faded(self, faded: Sequence[Sighting], view: View) -> None:
+    def keep_faded(self, spots: Sequence[Sighting], view: View) -> None:
         """Keep who has faded from the radar, unless they were walking or a scan sees through."""
-        for spot in faded:
-            _keep(self._tracks, self._t, *spot.position, view)
+        known, self._stayers = self._stayers, {}
+        for spot in (spot for spot in spots if spot.unseen >= FADED):
+            x, y = map(float, spot.position)
+            stays = known[spot.id] if spot.id in known else not _walks_at(self._tracks, x, y)
+            self._stayers[spot.id] = stays and visibility(view, x, y) != EMPTY
+            if self._stayers[spot.id]:
+                self._tracks = _kept(self._tracks, self._t, x, y, self._next_id)
+                self._next_id += 1
 
     def people(self) -> list[Bystander]:
         confirmed = self._tracks[self._tracks["sightings"] >= _CONFIRMED]
@@ -109,7 +117,7 @@ def _corrected(
     tracks: Array, t: float, seen: Detections, costs: Array, slots: Array, rows: Array, next_id: int
 ) -> tuple[Array, Array]:
     taken = np.full((len(tracks), 2), -1)
-    owners = np.full((len(seen.rows), 2), math.nan)
+    velocities = np.full((len(seen.rows), 2), math.nan)
     free = np.ones(len(seen.rows), np.bool_)
     for slot, row in zip(slots, rows):  # noqa: B905 (numba has no `strict`)
         if costs[slot, row] < GATE:
@@ -117,10 +125,9 @@ def _corrected(
             mine[int(mine[0] >= 0)] = row
             owner = tracks[slot // seen.per_person]
             if owner.moves >= _CONFIRMED:
-                owners[row, 0], owners[row, 1] = owner.mean[VELOCITY], owner.mean[VELOCITY + 1]
-    result, count = np.zeros(min(len(tracks) + len(free), _MOST), tracks.dtype), len(tracks)
+                velocities[row] = owner.mean[VELOCITY : VELOCITY + 2]
+    result, count = with_room(tracks, min(len(free), _MOST - len(tracks))), len(tracks)
     for index in range(count):
-        result[index] = tracks[index]
         first, second = taken[index]
         if first >= 0:
             take(result[index], t, seen, first, second)
@@ -131,28 +138,45 @@ def _corrected(
         if free[row] and shown and count < len(result) and _nearest(result[:count], x, y) < 0:
             track, count = result[count], count + 1
             start(track, x, y, seen.spread)
-            track.id, track.seen, track.sightings = next_id + row, seen.t, shown
-    return result[:count], owners
+            track.id, track.seen, track.sightings = next_id + row, max(t, seen.t), shown
+    return result[:count], velocities
 
 
 @compiled
 def _count_sighting(track: Track, evidence: float, moved: bool, seen: Detections) -> None:
     """A track that has slid onto a wall finds no more evidence, and ends."""
     track.sightings = min(track.sightings + evidence - _FADING, 2 * _CONFIRMED)
-    speed = math.hypot(track.mean[VELOCITY], track.mean[VELOCITY + 1])
+    speed = _speed(track)
     track.moves += moved and (speed > _AT_REST or seen.per_person == 1)
     if track.sightings < 0 or speed > _FASTEST:
         track.seen = -math.inf
 
 
 @compiled
-def _keep(tracks: Array, t: float, x: float, y: float, view: View) -> None:
+def _walks_at(tracks: Array, x: float, y: float) -> bool:
     index = _nearest(tracks, x, y)
-    if index < 0 or visibility(view, x, y) == EMPTY:
-        return
+    return index >= 0 and _speed(tracks[index]) > _AT_REST
+
+
+@compiled
+def _kept(tracks: Array, t: float, x: float, y: float, next_id: int) -> Array:
+    """Return the tracks with one at rest at this place, which is not about to end."""
+    index = _nearest(tracks, x, y)
+    if index < 0 or _speed(tracks[index]) > _AT_REST:
+        if len(tracks) >= _MOST:
+            return tracks
+        index, tracks = len(tracks), with_room(tracks, 1)
+        start(tracks[index], x, y, _WIDEST_GATE)
+        tracks[index].id, tracks[index].moves = next_id, _CONFIRMED
     track = tracks[index]
-    if math.hypot(track.mean[VELOCITY], track.mean[VELOCITY + 1]) < _AT_REST:
-        track.mean[VELOCITY : VELOCITY + 2], track.seen = 0.0, max(track.seen, t - _COAST / 2)
+    track.mean[VELOCITY : VELOCITY + 2], track.sightings = 0.0, max(track.sightings, _CONFIRMED)
+    track.seen = max(track.seen, t - _COAST / 2)
+    return tracks
+
+
+@compiled
+def _speed(track: Track) -> float:
+    return math.hypot(track.mean[VELOCITY], track.mean[VELOCITY + 1])
 
 
 @compiled

@@ -17,11 +17,12 @@ class Detections(NamedTuple):
     spread: float  # m: how far one detection strays from the person's centre
     error: float  # m: the same for the middle of all that a person gives
     trust: float  # how much a detection, or its lack, says of who is where
+    needs_motion: bool  # who keeps still gives none
 
 
 MOVED, SHAPED = 1.0, 0.4  # it has moved; or it only has the shape of a leg
-LEGS = 2, 0.16, 0.06, 1.0  # shins swing up to 0.4 m either way, and mirror each other
-SPOTS = 1, 0.3, 0.3, 0.15  # a spot wanders over the trunk, and who keeps still has none
+LEGS = 2, 0.16, 0.06, 1.0, False  # shins swing up to 0.4 m either way, and mirror each other
+SPOTS = 1, 0.3, 0.3, 0.02, True  # a spot wanders over the trunk
 _LONGEST_STEP = 0.9  # m between two shins
 
 
@@ -35,5 +36,5 @@ def take(track: Track, t: float, seen: Detections, first: int, second: int) -> f
         and math.hypot(seen.rows[second, 0] - x, seen.rows[second, 1] - y) < _LONGEST_STEP
     ):
         x, y, error = (x + seen.rows[second, 0]) / 2, (y + seen.rows[second, 1]) / 2, seen.error
-    track.seen = max(track.seen, seen.t)
+    track.seen = max(t, seen.t)  # a scanner that reports late still sees
     return correct_place(track, seen.t - t, x, y, error)

@@ -27,18 +27,18 @@ class DropWatch:
         t, (left, right) = ranges.t, ranges.leg_distances()
         self._advance += math.dist(self._robot[:2], wearer) - math.dist(robot[:2], wearer)
         self._robot, apart = robot, abs(left - right)
-        if math.isnan(apart):
-            return
         legs = left + self._advance, right + self._advance
         if apart < _TOGETHER:
             self._parted = legs
         moved = [abs(now - then) for now, then in zip(legs, self._parted, strict=True)]
         dt, self._t = min(t - self._t, _SURE_TIME / 2), t
+        if math.isnan(apart) and not self.culprit:
+            return
         if apart > _BEYOND_A_SHADOW:
             self._certainty += dt / _SURE_TIME
         elif apart > _APART and min(moved) < _STAYS and not witnessed:
             self._certainty += dt / _LONGEST_SHADOW
-        else:
+        else:  # also once the module has been switched off
             self._certainty -= dt / _SURE_TIME if apart < _TOGETHER else dt / _LONGEST_SHADOW
         self._certainty = min(max(self._certainty, 0.0), 1.0)
         if self._certainty == 1 and not self.culprit:

@@ -14,7 +14,7 @@ from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.knees import BIASES, CENTRE, ERRORS, STATE_SIZE, VELOCITY
 from sitpaa_ros.tracking.detections import Detections, take
 from sitpaa_ros.tracking.ranging import GOING_BEHIND, forward, seed, shadowed_links
-from sitpaa_ros.tracking.track import GATE, Track, gate_distance, place_at
+from sitpaa_ros.tracking.track import GATE, Track, gate_distance, place_at, with_room
 from sitpaa_ros.tracking.view import EMPTY, View, visibility
 
 NEW = -1
@@ -22,6 +22,10 @@ _MOST, _MOST_FAMILIES = 14, 8
 _HOPELESS = 30.0  # nats behind the likeliest
 _SURGE, _VELOCITY_ERROR = 0.4, 0.15  # m/s by which the knees surge at each step, and by chance
 _SETTLED = 3.0  # s of age, before which the first guess has proved little
+_STANDING, _AT_HAND = (
+    2.0,
+    0.45,
+)  # s without three steps, after which only a spot this near is theirs
 _SAME_PLACE = 0.3  # m
 # What a seed starts behind the likeliest hypothesis, in nats.
 _LOST, _UNKNOWN_SHADOW = 10.0, 8.0
@@ -32,10 +36,10 @@ _MISSED, _SEEN_THROUGH, _TEMPERING = 1.4, 3.0, 0.2
 
 
 @compiled
-def witness(tracks: Array, t: float, seen: Detections, owners: Array, view: View) -> None:
+def witness(tracks: Array, t: float, seen: Detections, velocities: Array, view: View) -> None:
     """Correct each hypothesis by the nearest detections in its gate, and weigh it by them.
 
-    `owners` is the velocity of whom each belongs to, so that no passer-by takes the wearer along.
+    `velocities` are those of whom each belongs to, so that no passer-by takes the wearer along.
     """
     for track in tracks:
         first = second = -1
@@ -44,11 +48,13 @@ def witness(tracks: Array, t: float, seen: Detections, owners: Array, view: View
             x, y = seen.rows[row, 0], seen.rows[row, 1]
             distance = gate_distance(track, seen.t - t, x, y, seen.spread)
             vx, vy = (
-                track.mean[VELOCITY] - owners[row, 0],
-                track.mean[VELOCITY + 1] - owners[row, 1],
+                track.mean[VELOCITY] - velocities[row, 0],
+                track.mean[VELOCITY + 1] - velocities[row, 1],
             )
             if math.hypot(vx, vy) > _SURGE:
                 distance += ((math.hypot(vx, vy) - _SURGE) / _VELOCITY_ERROR) ** 2
+            if seen.needs_motion and t - track.steps[2] > _STANDING:
+                distance += GATE * (math.hypot(x - track.mean[0], y - track.mean[1]) > _AT_HAND)
             if distance < nearest:
                 first, second, nearest, next_nearest = row, first, distance, nearest
             elif distance < next_nearest:
@@ -103,7 +109,7 @@ def with_seeds(
     They are the place that the bare ranges give, and the likeliest of the `candidates` behind a
     shadow.
     """
-    result, count = _with_room(tracks, 2), len(tracks)
+    result, count = with_room(tracks, 2), len(tracks)
     best = tracks[0]
     ahead = forward(antennas, best.mean[CENTRE], best.mean[CENTRE + 1])
     x, y, error = trilaterate(metres, antennas, best.swapped, ahead >= 0)
@@ -149,7 +155,7 @@ def with_images(tracks: Array, antennas: Array, weights: Array) -> Array:
 
     Image 1 is behind for ahead, 2 has the antennas swapped, and 3 is both.
     """
-    result, count, best = _with_room(tracks, 3), len(tracks), tracks[0]
+    result, count, best = with_room(tracks, 3), len(tracks), tracks[0]
     # Near the line through the antennas, the person may have crossed it unnoticed.
     ahead = forward(antennas, best.mean[CENTRE], best.mean[CENTRE + 1])
     blur = 0.15 + 0.15 * math.hypot(best.mean[0] - antennas[0, 0], best.mean[1] - antennas[0, 1])
@@ -171,14 +177,6 @@ def named(tracks: Array, next_id: int) -> int:
         if track.id == NEW:
             track.id, next_id = next_id, next_id + 1
     return next_id
-
-
-@compiled
-def _with_room(tracks: Array, more: int) -> Array:
-    result = np.zeros(len(tracks) + more, tracks.dtype)
-    for index in range(len(tracks)):
-        result[index] = tracks[index]
-    return result
 
 
 @compiled

@@ -36,7 +36,7 @@ TRACK = np.dtype(
 Track = Any  # one record of TRACK
 
 GATE = 9.2  # chi-squared with two degrees of freedom: 99% of true detections lie inside
-LATELY = 0.3  # s for which a sighting by a scan or the radar vouches for a track
+LATELY = 0.35  # s for which a sighting by a scan or the radar vouches for a track
 _ACCELERATION_DENSITY = 0.5  # m^2/s^3; people reach 1 m/s within a second or two
 
 
@@ -112,3 +112,11 @@ def start(track: Track, x: float, y: float, error: float) -> None:
         track.covariance[CENTRE + axis, CENTRE + axis] = error**2
         track.covariance[VELOCITY + axis, VELOCITY + axis] = 0.7**2
     track.seen = -math.inf
+
+
+@compiled
+def with_room(tracks: Array, more: int) -> Array:
+    result = np.zeros(len(tracks) + more, tracks.dtype)
+    for index in range(len(tracks)):
+        result[index] = tracks[index]
+    return result

@@ -22,6 +22,7 @@ from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.shins import find_legs
 from sitpaa_ros.tracking.sighting import FADED, RadarReport
 from sitpaa_ros.tracking.strides import is_striding
+from sitpaa_ros.tracking.track import LATELY
 from sitpaa_ros.tracking.view import EMPTY, HIDDEN, View, visibility
 from sitpaa_ros.tracking.wearer import NO_CANDIDATES, Wearer
 
@@ -29,8 +30,8 @@ FRESH_START_GAP = 5.0  # s
 _KNEE_HEIGHT = 0.55  # m
 _BLIND_TIME, _LONGEST_COAST = 0.45, 0.65  # s without an antenna: the state is unknown, and is lost
 _FASTEST_ROBOT, _FASTEST_TURN = 4.0, 8.0  # m/s, rad/s; beyond them, odometry has jumped
-# A scan or a radar frame waits until it is this much older than a round. Which round takes it
-# then depends on the stamps and not on who won the race, so a replay decides the same.
+# A scan or a radar frame waits until it is this much older than a round. Of two that are sent at
+# once, it then makes no difference which arrives first, so a replay decides the same.
 _SETTLING, _OLDEST = 0.03, 0.5  # s
 _SAME_PERSON = 0.5  # m
 _CREEP = 0.1  # m/s
@@ -64,14 +65,18 @@ class Tracker:
         self._start_afresh()
 
     def add_odometry(self, odometry: Odometry) -> None:
+        if self._frame not in ("", odometry.frame):
+            self.reset()
         self._odometry.add(odometry.t, odometry.pose)
         self._frame = odometry.frame
 
     def add_scan(self, scan: Scan) -> None:
-        self._scans.append(scan)
+        if not self._settings.fixed_sensor:
+            self._scans.append(scan)
 
     def add_radar(self, report: RadarReport) -> None:
-        self._reports.append(report)
+        if not self._settings.fixed_sensor:
+            self._reports.append(report)
 
     def add_ranges(self, ranges: Ranges, uwb_frame: str = "uwb") -> People:
         t, robot = ranges.t, self.robot_at(ranges.t)
@@ -80,6 +85,8 @@ class Tracker:
             return _nobody(t, frame, "no odom at the time of the ranges; or set fixed_sensor")
         if not 0.05 < ranges.baseline < 10:
             return _nobody(t, frame, "the ranges have no valid baseline")
+        if 0 < self._t - t < _OLDEST:
+            return _nobody(t, frame, "these ranges are older than the last")
         if not self._continues(t, robot):
             self._start_afresh()
 
@@ -136,13 +143,12 @@ class Tracker:
         rows = np.array([(*spot.position, MOVED) for spot in placed if spot.unseen < FADED])
         seen = Detections(float(report.t), rows.reshape(-1, 3), *SPOTS)
         self._detect(seen, _NO_VIEW)
-        faded = [spot for spot in placed if spot.unseen >= FADED]
-        self._crowd.keep_faded(faded, self._view_at(report.t))
+        self._crowd.keep_faded(placed, self._view_at(report.t))
 
     def _detect(self, seen: Detections, view: View) -> None:
-        owners = self._crowd.add_detections(seen)
+        velocities = self._crowd.add_detections(seen)
         if self._wearer:
-            self._wearer.add_detections(seen, owners, view)
+            self._wearer.add_detections(seen, velocities, view)
 
     def _take_ranges(self, ranges: Ranges, robot: Pose, candidates: Array) -> Person:
         t, sensor = float(ranges.t), robot.compose(self._mount)
@@ -189,7 +195,7 @@ class Tracker:
         if wearer.is_seen or sight == HIDDEN or own:
             self._witnessed = t
         self._checks.see_crowd(t, self._robot, person.position, others, missed=sight == EMPTY)
-        seen_moving = own is not None and own.unseen < FADED and math.hypot(*own.velocity) > _CREEP
+        seen_moving = own is not None and own.unseen < LATELY and math.hypot(*own.velocity) > _CREEP
         return People(
             person,
             frame,

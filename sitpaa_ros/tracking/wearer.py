@@ -101,8 +101,8 @@ class Wearer:
             reason=reason,
         )
 
-    def add_detections(self, seen: Detections, owners: Array, view: View) -> None:
-        hypotheses.witness(self.tracks, self._t, seen, owners, view)
+    def add_detections(self, seen: Detections, velocities: Array, view: View) -> None:
+        hypotheses.witness(self.tracks, self._t, seen, velocities, view)
 
     def add_ranges(self, t: float, metres: list[float], antennas: Array, candidates: Array) -> None:
         """`candidates` are detections that could be the wearer, were a shadow hiding that."""

@@ -420,6 +420,7 @@ def test_04_a_stop_that_is_still_being_sent_wins_over_any_release():
     for period in 0.1, 1.0, 3.0:
         rig = Rig().driving()
         rig.follower.hear_stop(rig.t, "stop", True)
+        rig.follower.hear_stop(rig.t, "stop", False)
         rig.walk(period)
         for _ in range(4):
             for _copy in range(3):
@@ -448,7 +449,7 @@ def test_04_each_stop_is_released_by_itself():
     rig = Rig().driving()
     rig.follower.hear_stop(rig.t, "bumper", True)
     assert still([rig.follower.command])
-    rig.follower.stops.restore("button")
+    rig.follower.hear_stop(rig.t, "button", True)
     for topic, standing in ("other", "bumper, button"), ("bumper", "button"):
         rig.follower.hear_stop(rig.t, topic, False)
         assert rig.run(LegState.STOPPED, 2)[-1].detail == standing
@@ -493,14 +494,24 @@ def test_10_odometry_that_freezes_under_way_stops_it_until_it_moves_on(speed, sa
     assert rig.walk()[-1].v > 0
 
 
-def test_10_a_base_that_stops_when_told_or_never_obeys_is_not_frozen():
-    rig = Rig().driving()
+@pytest.mark.parametrize(("has_moved", "obeys"), list(itertools.product([False, True], repeat=2)))
+def test_10_odometry_that_freezes_at_rest_stops_it_soon_after_it_sets_off(has_moved, obeys):
+    rig = Rig().driving() if has_moved else Rig()
     rig.run(LegState.UNKNOWN, 1)
-    rest, rig.silent = rig.robot, {"odom"}
+    rest, rig.silent, rig.follower.base_obeys = rig.robot, {"odom"}, obeys
     for _ in range(20):
         rig.follower.add_odometry(rig.t, Odometry(rig.t + 0.1, rest))
         rig.walk(0.1)
-    assert rig.command.v > 0.3
+    assert (rig.command.reason is Reason.FROZEN_ODOMETRY) == (has_moved and obeys)
+    assert (rig.robot.x - rest.x < 0.3) == (has_moved and obeys)
+    assert rig.enable() is None
+
+
+def test_11_odometry_with_an_old_stamp_does_not_thaw_a_frozen_one():
+    rig = Rig().driving()
+    rig.follower.inputs.wheels.frozen = True
+    rig.follower.add_odometry(rig.t, Odometry(rig.t - 1, Pose()))
+    assert rig.tick().reason is Reason.FROZEN_ODOMETRY
 
 
 @pytest.mark.parametrize("state", [LegState.WALKING, LegState.LINGERING])

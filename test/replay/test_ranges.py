@@ -157,3 +157,11 @@ def test_memory_stays_flat(tmp_path):
         return most
 
     assert peak(3000) < peak(300) + 100_000
+
+
+def test_a_clock_of_today_changes_no_command(replay, text, tmp_path):
+    later = re.sub(r"(?m)^[\d.]+", lambda t: f"{float(t[0]) + 1.8e9:.1f}", text)
+    first, second = (
+        [record.get("v", 0) for record in replay(saved(tmp_path, one))] for one in (text, later)
+    )
+    assert second == pytest.approx(first, abs=0.01)

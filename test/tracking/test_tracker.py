@@ -209,3 +209,40 @@ def test_no_input_breaks_it_and_it_finds_the_person_again(rounds):
         assert all(math.isfinite(sum(one.position)) for one in people.bystanders)
     x, y = track(tracker=tracker, seconds=30)[-1].wearer.position
     assert math.dist((abs(x), y), (2, 0.5)) < 0.6  # antennas that stand still cannot tell the side
+
+
+@pytest.mark.parametrize("place", [(1.0, -0.6), (1.2, 0.0), (1.5, -0.5), (2.0, -0.5)])
+def test_a_bystanders_spot_does_not_take_the_track_of_a_wearer_who_has_none(place):
+    last = track(spots=lambda t: [Sighting(1, place)], seconds=20)[-1]
+    assert off(last) < 0.25
+    assert (len(last.bystanders), last.unwitnessed) == (1, math.inf)
+
+
+def test_who_has_faded_from_the_radar_is_there_again_after_a_fresh_start():
+    last = track(spots=lambda t: [Sighting(1, (1.0, -1.5), unseen=9 + t)])[-1]
+    assert [one.position for one in last.bystanders] == [(1.0, -1.5)]
+
+
+def test_a_round_that_is_a_little_older_than_the_last_forgets_nothing():
+    tracker = new_tracker()
+    track(lambda t: Pose(yaw=0.6 * min(t, 1)), tracker=tracker, seconds=2)
+    for t in 1.899, 2.0:
+        people = tracker.add_ranges(Ranges.of(t, true_ranges(KNEES, Pose(yaw=0.6)).tolist()))
+    assert people.other_side < 0.01
+    assert people.wearer.state != LegState.UNKNOWN
+
+
+def test_exact_ranges_are_not_frozen_after_a_walk():
+    tracker = new_tracker()
+    for t in np.arange(0, 12, 0.1).tolist():
+        tracker.add_odometry(Odometry(t, ORIGIN))
+        assert tracker.add_ranges(Ranges.of(t, [2 + 0.3 * min(t, 3)] * 4)).finding is None
+
+
+def test_a_frozen_link_is_no_longer_named_once_it_is_switched_off():
+    tracker, findings = new_tracker(), []
+    for t in np.arange(0, 6, 0.1).tolist():
+        tracker.add_odometry(Odometry(t, robot := Pose(0.15 * t, 0.0)))
+        metres = [2.0 if t < 3 else math.nan, *true_ranges(KNEES, robot)[1:]]
+        findings.append(tracker.add_ranges(Ranges.of(t, metres)).finding)
+    assert (findings[25].fault, findings[-1]) == (Fault.FROZEN_RANGES, None)
