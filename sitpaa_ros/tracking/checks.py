@@ -22,7 +22,7 @@ from sitpaa_ros.tracking.wearer import Wearer
 
 _LONGEST_REPEAT = 0.45  # s, of a scan or of the radar's spots
 _AFTERMATH = 1.0  # s for which a finding outlasts its evidence
-_SURE, _SURE_TIME = 0.9, 1.5  # a probability, and the seconds for which it must last
+_SWAPPED_TIME = 1.5  # s for which swapped antennas must be likelier than not
 _DOUBLE_TIME = 2.0  # s for which a scan shows a walker at the wearer's range, but elsewhere
 _SAME_RANGE = 0.4  # m
 
@@ -60,15 +60,12 @@ class Checks:
         fault = self._ranges.judge(t, metres, antennas, place, wearer.best["steps"][1])
         if fault and self._moves:  # a scan knows better
             self._note(t, fault, not (self.scene.confirms if fault is Fault.STUCK else seen))
-        if swapped < _SURE:
+        if swapped < 0.5:
             # A scanner that faces backwards shows the wearer where two mistakes at once would.
             backwards = seen and forward(antennas, *place) < 0
             self._swapped_since = t
             self._suspect = Fault.SCAN_MISMATCH if backwards else Fault.ANTENNAS_SWAPPED
-        if swapped < 0.5:
-            self._mirrored = None
-        elif t - self._swapped_since > _SURE_TIME:
-            self._mirrored = self._mirrored or self._suspect
+        self._mirrored = self._suspect if t - self._swapped_since > _SWAPPED_TIME else None
 
     def see_crowd(
         self, t: float, robot: Pose, wearer: Point, others: Sequence[Bystander], *, missed: bool

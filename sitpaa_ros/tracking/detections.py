@@ -16,13 +16,12 @@ class Detections(NamedTuple):
     per_person: int  # legs are two, and a spot is one
     spread: float  # m: how far one detection strays from the person's centre
     error: float  # m: the same for the middle of all that a person gives
-    trust: float  # how much a detection, or its lack, says of who is where
-    needs_motion: bool  # who keeps still gives none
+    is_vague: bool  # it misses who keeps still, so it corrects the wearer but does not choose them
 
 
 MOVED, SHAPED = 1.0, 0.4  # it has moved; or it only has the shape of a leg
-LEGS = 2, 0.16, 0.06, 1.0, False  # shins swing up to 0.4 m either way, and mirror each other
-SPOTS = 1, 0.3, 0.3, 0.02, True  # a spot wanders over the trunk
+LEGS = 2, 0.16, 0.06, False  # shins swing up to 0.4 m either way, and mirror each other
+SPOTS = 1, 0.3, 0.3, True  # a spot wanders over the trunk
 _LONGEST_STEP = 0.9  # m between two shins
 
 

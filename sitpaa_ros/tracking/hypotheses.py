@@ -42,6 +42,8 @@ def witness(tracks: Array, t: float, seen: Detections, velocities: Array, view: 
     `velocities` are those of whom each belongs to, so that no passer-by takes the wearer along.
     """
     for track in tracks:
+        if seen.is_vague and track.id != tracks[0].id:
+            continue
         first = second = -1
         nearest = next_nearest = GATE
         for row in range(len(seen.rows)):
@@ -53,7 +55,7 @@ def witness(tracks: Array, t: float, seen: Detections, velocities: Array, view: 
             )
             if math.hypot(vx, vy) > _SURGE:
                 distance += ((math.hypot(vx, vy) - _SURGE) / _VELOCITY_ERROR) ** 2
-            if seen.needs_motion and t - track.steps[2] > _STANDING:
+            if seen.is_vague and t - track.steps[2] > _STANDING:
                 distance += GATE * (math.hypot(x - track.mean[0], y - track.mean[1]) > _AT_HAND)
             if distance < nearest:
                 first, second, nearest, next_nearest = row, first, distance, nearest
@@ -65,7 +67,7 @@ def witness(tracks: Array, t: float, seen: Detections, velocities: Array, view: 
         else:
             x, y = place_at(track, seen.t - t)
             evidence = -_SEEN_THROUGH if visibility(view, x, y) == EMPTY else -_MISSED
-        track.weight += seen.trust * evidence
+        track.weight += 0.0 if seen.is_vague else evidence
 
 
 @compiled

@@ -484,6 +484,7 @@ def test_02_a_takeover_that_could_not_be_heard_holds_it():
 @pytest.mark.parametrize(("speed", "says_moving"), [(0.5, False), (0.1, True)])
 def test_10_odometry_that_freezes_under_way_stops_it_until_it_moves_on(speed, says_moving):
     rig = Rig(max_speed=speed)
+    rig.follower.base_obeys = False
     rig.walk()
     frozen, rig.silent = rig.follower.inputs.robot, {"odom"}
     for _ in range(20):
@@ -681,6 +682,14 @@ def test_26_a_tick_between_two_rounds_changes_no_decision(wall):
         return [(one.mode, one.reason, round(one.v, 6)) for one in rig.commands]
 
     assert commands(True) == commands(False)
+
+
+def test_26_a_creep_is_noticed_at_a_round_and_not_at_a_tick():
+    rig = Rig()
+    for _ in range(60):
+        rig.run(LegState.LINGERING, 0.1, (0.0, 0.0) if rig.place[0] > 3.75 else (0.9, 0.0))
+        assert rig.answer == rig.command
+    assert not still(rig.commands)
 
 
 def test_27_it_names_a_hindrance_only_while_that_keeps_it_still():
