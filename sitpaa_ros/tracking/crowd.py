@@ -6,11 +6,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from sitpaa_ros.compiled import compiled
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.knees import CENTRE, VELOCITY
+from sitpaa_ros.tracking.assignment import linear_sum_assignment
 from sitpaa_ros.tracking.detections import MOVED, Detections, take
 from sitpaa_ros.tracking.people import Bystander
 from sitpaa_ros.tracking.sighting import FADED, Sighting
