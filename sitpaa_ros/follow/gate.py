@@ -19,7 +19,8 @@ _TO_START = 0.09  # s of walking: two rounds, so that a state that flickers star
 _FIRST_STEP = 0.15  # m covered meanwhile, as one lunge at a shelf looks like the start of a walk
 _TO_STOP = 0.25  # s without walking, before the goal is fixed
 _TO_PARK = 1.5  # s without walking: people slow down that long in a tight corner
-_PROGRESS, _PROGRESS_TIME = 0.22, 1.05  # m within s
+_PROGRESS, _PROGRESS_TIME = 0.22, 1.95  # m within s
+_UNSEEN_STRIDES = 6.0  # s in a corner, where they walk across the line of sight
 _COOL_DOWN = 0.5  # s after a fault or a halt: stop quickly, resume slowly
 _PASSING_DOUBTS = Reason.PERSON_UNKNOWN, Reason.POSITION_JUMP, Reason.PERSON_SIT_STAND
 _WHY_PARKED: dict[int, Reason] = {
@@ -39,7 +40,7 @@ class Gate:
         self._places: deque[Person] = deque(maxlen=200)
         self._creep: CreepWatch | None = None
         self._veto: Reason | None = None
-        self._last_walk = self._last_stop = -math.inf
+        self._last_walk = self._last_stop = self._last_on_foot = -math.inf
 
     def shut(self, people: People, veto: Reason, settings: FollowerSettings) -> None:
         # The radar draws a suspicion out itself, so its cool-down runs from its start.
@@ -74,7 +75,11 @@ class Gate:
         # Who slows down in a corner is hard to tell from who lingers, but still gets somewhere.
         progress = math.dist(self._places[0].position, person.position)
         goes_on = self._mode is Mode.FOLLOWING and person.state == LegState.LINGERING
-        if people.on_foot and (walking or (goes_on and progress > _PROGRESS)):
+        self._last_on_foot = person.t if people.on_foot else self._last_on_foot
+        patience = _UNSEEN_STRIDES if self._mode.may_move else 0.0
+        if person.t - self._last_on_foot <= patience and (
+            walking or (goes_on and progress > _PROGRESS)
+        ):
             self._last_walk = person.t
 
     def _next(

@@ -19,8 +19,11 @@ _LOOKAHEAD, _LOOKAHEAD_TIME = 0.35, 0.25  # m, and s at the present speed
 _LOOKAHEAD_PER_METRE, _MOST_DOUBT = 0.25, 0.35  # m for each m beyond the gap, and at most
 _ARRIVAL_DISTANCE, _ARRIVAL_ANGLE = 0.06, 0.15  # m, rad
 _COMING_BACK, _LEAVING = 0.25, 0.1  # m/s towards the robot, and away
+_BODY_LENGTH = 2.0  # m
 _INTO_CORNERS, _HALF_A_STEP = 0.7, 0.32  # a share, and s
 _SLACK = 0.05  # m under the limiter's room, so that noise does not strike it
+_CORNER_RESERVE = 0.3  # m more while they walk, which a corner eats up as it shortens the gap
+_ROLLING = 0.08  # m/s, so that it slows for that and need not stop
 _LONGEST_ROUND = 0.25  # s
 _STALL_TIME = 2.0  # s
 _BLIND_SPEED = 0.3  # m/s, which is usual for a vehicle that cannot detect people
@@ -64,7 +67,8 @@ class Pursuit:
         if walking:
             self.goal = person.position
             self._trail.extend(self.goal)
-        gap = max(settings.desired_distance, least_distance(people, settings) + _SLACK)
+        reserve = _CORNER_RESERVE if walking else _SLACK
+        gap = max(settings.desired_distance, least_distance(people, settings) + reserve)
         distance = min(math.dist(place, person.position), math.dist(place, self.goal))
         excess, receding = distance - gap, _receding(person, robot)
 
@@ -72,14 +76,16 @@ class Pursuit:
         bearing = math.atan2(aim[1], aim[0])
         turn_rate, allowed = steer(aim, command.v, settings)
         pace = self._pace(person, receding) if walking else 0.0
-        speed = min(wanted_speed(excess, pace, settings), allowed)
+        speed = min(
+            max(wanted_speed(excess, pace, settings), _ROLLING * (pace > _ROLLING)), allowed
+        )
         if person.shadow and people.unwitnessed > _LONGEST_ROUND:
             speed = min(speed, _BLIND_SPEED)  # the shadow may be somebody in the way
         there, aligned = not walking and excess < _ARRIVAL_DISTANCE, abs(bearing) < _ARRIVAL_ANGLE
         if there or (aligned and speed == command.v == 0):
             speed, turn_rate = 0.0, 0.0 if aligned else turn_rate
 
-        comes_back = self._comes_back(person, receding)
+        comes_back = self._comes_back(person, receding, distance)
         self.hindrance = Reason.AT_DISTANCE if speed == 0 and allowed > 0 else None
         if not comes_back and (probe := self._probe.turn_rate(people, bearing, dt)):
             speed, turn_rate, self.hindrance = 0.0, probe, Reason.FINDING_SIDE
@@ -108,10 +114,15 @@ class Pursuit:
         # The knees surge at each step, and two samples half a step apart cancel that.
         return (self._paces[0][1] + self._paces[-1][1]) / 2
 
-    def _comes_back(self, person: Person, receding: float) -> bool:
-        """Noise must not let the robot nudge forward: this lasts until they stop or leave."""
-        goes_on = self.hindrance is Reason.PERSON_APPROACHING and person.state == LegState.WALKING
-        return receding < (_LEAVING if goes_on else -_COMING_BACK)
+    def _comes_back(self, person: Person, receding: float, distance: float) -> bool:
+        """This lasts while they walk and do not leave, so that noise cannot nudge the robot on.
+
+        Nearby it lasts until they walk away: they may have fallen, and lie below a scan.
+        """
+        walks = person.state == LegState.WALKING
+        if self.hindrance is Reason.PERSON_APPROACHING and (walks or distance < _BODY_LENGTH):
+            return not (walks and receding >= _LEAVING)
+        return receding < -_COMING_BACK
 
     def _stalled(self, t: float, robot: Pose, walking: bool, settings: FollowerSettings) -> bool:
         """An approach that gets nowhere ends, so that the robot cannot set off long after."""

@@ -56,6 +56,12 @@ def test_a_noisy_velocity_does_not_let_it_nudge_towards_them():
     assert {rig.walk(0.1, (-speed, 0.0))[0].v for speed in (0.5, 0.1, 0.2, 0.5, 0.0)} == {0}
 
 
+def test_it_does_not_close_in_on_someone_nearby_who_came_at_it_and_may_have_fallen():
+    rig = Rig(place=(1.6, 0.0)).driving()
+    rig.run(LegState.LINGERING, 0.2, (-0.5, 0.0))
+    assert {one.v for one in rig.run(LegState.STOPPED, 5)} == {0}
+
+
 def test_it_keeps_up_with_a_brisk_walk():
     rig = Rig(max_speed=1.6)
     rig.walk(20, (1.4, 0.0))
@@ -109,7 +115,7 @@ def test_zero_for_no_return_is_free_space():
 def test_it_goes_on_behind_someone_who_slows_down_in_a_corner():
     rig = Rig().driving()
     assert {one.mode for one in rig.run(LegState.LINGERING, 3, (0.25, 0.1))} == {Mode.FOLLOWING}
-    assert rig.run(LegState.LINGERING, 1.5, (0.05, 0.0))[-1].mode is Mode.APPROACHING
+    assert rig.run(LegState.LINGERING, 2.5, (0.05, 0.0))[-1].mode is Mode.APPROACHING
 
 
 def test_in_doubt_of_the_side_it_turns_once_before_it_drives():

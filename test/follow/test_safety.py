@@ -526,7 +526,8 @@ def test_15_legs_that_do_not_stride_have_neither_walked_nor_crept_away(state):
 def test_15_it_does_not_go_on_following_ranges_that_grow_without_strides():
     rig = Rig().driving()
     rig.tracked["on_foot"] = False
-    assert still(rig.walk(12, (0.5, 0.0))[-20:])
+    assert still(rig.walk(18, (0.5, 0.0))[-20:])
+    assert rig.commands[55].mode is Mode.FOLLOWING
 
 
 @pytest.mark.parametrize(
