@@ -37,7 +37,8 @@ class CreepWatch:
                 self._place[1] + share * (person.position[1] - self._place[1]),
             )
         moved, distance = math.dist(self._place, self._start), math.dist(self._place, robot)
-        self._on_foot = min(self._on_foot + (moved - before) * people.on_foot, moved)
+        steps = people.on_foot and person.state in (LegState.WALKING, LegState.LINGERING)
+        self._on_foot = min(self._on_foot + (moved - before) * steps, moved)
         retreat = distance - math.dist(self._start, robot)
         # Sideways, the error of the position grows with the range.
         doubt = 2 * math.sqrt(person.covariance[0] + person.covariance[2])
@@ -49,5 +50,4 @@ class CreepWatch:
             and self._on_foot >= _ON_FOOT * moved
             and distance > settings.desired_distance
             and step < 0.25
-            and person.state != LegState.SIT_STAND
         )

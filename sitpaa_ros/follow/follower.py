@@ -170,6 +170,8 @@ class Follower:
             return room_ahead(known, pose, command.v, command.w, settings)
 
         if plans:
+            if self._gate.sees_a_walk(inputs.people.wearer.t):
+                pursuit.head_for(inputs.people.wearer.position)
             pursuit.step(inputs.people, inputs.robot, room(), mode is Mode.FOLLOWING, settings)
         metres, ended_by = room()
         command.limit(safe_speed(metres, settings))

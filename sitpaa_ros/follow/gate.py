@@ -20,6 +20,7 @@ _FIRST_STEP = 0.15  # m covered meanwhile, as one lunge at a shelf looks like th
 _TO_STOP = 0.25  # s without walking, before the goal is fixed
 _TO_PARK = 1.5  # s without walking: people slow down that long in a tight corner
 _PROGRESS, _PROGRESS_TIME = 0.22, 1.95  # m within s
+_LEAP = 0.35  # m in one round: a fall or a change of hypothesis, and no progress
 _UNSEEN_STRIDES = 6.0  # s in a corner, where they walk across the line of sight
 _COOL_DOWN = 0.5  # s after a fault or a halt: stop quickly, resume slowly
 _PASSING_DOUBTS = Reason.PERSON_UNKNOWN, Reason.POSITION_JUMP, Reason.PERSON_SIT_STAND
@@ -41,6 +42,10 @@ class Gate:
         self._creep: CreepWatch | None = None
         self._veto: Reason | None = None
         self._last_walk = self._last_stop = self._last_on_foot = -math.inf
+
+    def sees_a_walk(self, t: float) -> bool:
+        """Tell whether the person walked in the round of this stamp."""
+        return self._mode is Mode.FOLLOWING and self._last_walk == t
 
     def shut(self, people: People, veto: Reason, settings: FollowerSettings) -> None:
         # The radar draws a suspicion out itself, so its cool-down runs from its start.
@@ -71,6 +76,8 @@ class Gate:
         self._walk_start = (self._walk_start or person) if walking else None
         while self._places and person.t - self._places[0].t > _PROGRESS_TIME:
             self._places.popleft()
+        if self._places and math.dist(self._places[-1].position, person.position) > _LEAP:
+            self._places.clear()
         self._places.append(person)
         # Who slows down in a corner is hard to tell from who lingers, but still gets somewhere.
         progress = math.dist(self._places[0].position, person.position)

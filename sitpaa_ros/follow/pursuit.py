@@ -58,15 +58,17 @@ class Pursuit:
         self._paces: deque[tuple[float, float]] = deque()
         self._progress = person.t, robot
 
+    def head_for(self, place: Point) -> None:
+        """The goal moves only while they walk: who falls lies from there on."""
+        self.goal = place
+        self._trail.extend(place)
+
     def step(
         self, people: People, robot: Pose, room: Room, walking: bool, settings: FollowerSettings
     ) -> None:
-        """Advance to the person's time. Only while they are `walking` does the goal move."""
+        """Advance to the person's time."""
         person, command, place = people.wearer, self.command, robot[:2]
         dt, self._t = min(person.t - self._t, _LONGEST_ROUND), person.t
-        if walking:
-            self.goal = person.position
-            self._trail.extend(self.goal)
         reserve = _CORNER_RESERVE if walking else _SLACK
         gap = max(settings.desired_distance, least_distance(people, settings) + reserve)
         distance = min(math.dist(place, person.position), math.dist(place, self.goal))

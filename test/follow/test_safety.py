@@ -385,6 +385,13 @@ def test_23_it_slows_in_a_shadow_that_may_be_somebody_in_the_way(unwitnessed, sp
     assert rig.driving().walk(shadow=0.8)[-1].v == pytest.approx(speed, abs=0.01)
 
 
+def test_23_the_goal_stays_where_they_last_walked_when_their_place_leaps():
+    rig = Rig().driving()
+    goal, rig.place = rig.place, (rig.place[0] + 0.5, 0.0)
+    rig.run(LegState.LINGERING, 9)
+    assert math.dist(goal, rig.robot[:2]) == pytest.approx(1.2, abs=0.07)
+
+
 def test_22_while_ranges_are_late_it_assumes_that_the_person_has_stopped():
     rig = Rig(max_speed=1.6)
     rig.walk(15, (1.2, 0.0))
@@ -556,9 +563,15 @@ def test_22_a_wall_that_appears_stops_it_at_that_scan_however_late_the_legs_are(
 
 
 def test_20_it_stops_for_where_a_bystander_is_heading():
-    for velocity, stops in ((0.0, -1.0), True), ((0.0, 1.0), False):
+    for y, vy, has_moved, stops in (
+        (1.1, -1.0, True, True),
+        (1.1, 1.0, True, False),
+        (1.1, -1.0, False, False),  # a track that slides along a wall
+        (0.67, 0.0, True, False),  # who stands needs less room than who walks
+    ):
         rig = Rig().driving()
-        rig.tracked["bystanders"] = [Bystander(1, (rig.robot.x + 0.7, 1.1), velocity)]
+        place = rig.robot.x + 0.4 + 0.3 * (y > 1), y
+        rig.tracked["bystanders"] = [Bystander(1, place, (0.0, vy), has_moved=has_moved)]
         assert (rig.walk(0.1)[0].reason is Reason.BYSTANDER) == stops
 
 
