@@ -8,6 +8,7 @@ from sitpaa_ros.cli.options import count
 from sitpaa_ros.cli.training import add_mixed_training, own_repeats, simulated_people
 from sitpaa_ros.config import Config, load_config
 from sitpaa_ros.errors import InputError
+from sitpaa_ros.models.legs import feature_names
 from sitpaa_ros.recordings.files import data_folder, refuse_existing
 from sitpaa_ros.recordings.mocap import list_clips
 from sitpaa_ros.recordings.ranges_csv import read_rows
@@ -21,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, default=Path("legs.onnx"), help="default: %(default)s")
     parser.add_argument("--people", type=count, default=60_000, help="simulated, for 20 s each")
     parser.add_argument("--epochs", type=count, default=20)
+    parser.add_argument("--start", type=Path, metavar="MODEL", help="go on from this one's weights")
     add_mixed_training(parser)
 
 
@@ -28,6 +30,8 @@ def run(arguments: argparse.Namespace) -> None:
     from sitpaa_ros.training.legs.network import fit  # torch would slow --help and each worker
 
     refuse_existing(arguments.out, force=arguments.force)
+    if arguments.start:
+        feature_names(arguments.start)  # a wrong file is refused before the long part
     config = load_config(arguments.config)
     own = [example for path in arguments.recordings for example in _read(path, config)]
     clips = [] if arguments.no_clips else list_clips(data_folder("mocap"))
@@ -35,7 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     examples = [example for person in simulated_people(simulate, arguments) for example in person]
     if own:
         examples += own * own_repeats(len(own), len(examples))
-    fit(examples, arguments.epochs, arguments.seed).save(arguments.out)
+    fit(examples, arguments.epochs, arguments.seed, arguments.start).save(arguments.out)
     print(f"Wrote {arguments.out}. Set leg_state's legs_model to it.")
 
 

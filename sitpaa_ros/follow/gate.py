@@ -45,7 +45,7 @@ class Gate:
 
     def sees_a_walk(self, t: float) -> bool:
         """Tell whether the person walked in the round of this stamp."""
-        return self._mode is Mode.FOLLOWING and self._last_walk == t
+        return self._last_walk == t
 
     def shut(self, people: People, veto: Reason, settings: FollowerSettings) -> None:
         # The radar draws a suspicion out itself, so its cool-down runs from its start.

@@ -1,6 +1,6 @@
 """Loading the leg classifier that the settings choose."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -20,11 +20,15 @@ def leg_classifier(settings: LegSettings) -> Callable[[], Classifier]:
     if settings.method == "paper":
         return partial(PaperClassifier, PaperParameters(), settings.paper_votes)
     path = Path(settings.legs_model or SHIPPED / "legs.onnx").expanduser()
-    network = _network(path, path.stat().st_mtime_ns)
-    takes = network.metadata.get("features", UNNAMED_FEATURES)
+    return partial(LearnedClassifier, _network(path, path.stat().st_mtime_ns), feature_names(path))
+
+
+def feature_names(path: Path) -> Sequence[str]:
+    """Return the features that a saved model takes, in their order."""
+    takes = _network(path, path.stat().st_mtime_ns).metadata.get("features", UNNAMED_FEATURES)
     if unknown := [name for name in takes if name not in FEATURES]:
         raise InputError(f"{path}: takes the feature {unknown[0]!r}; upgrade sitpaa_ros to run it")
-    return partial(LearnedClassifier, network, takes)
+    return takes
 
 
 @cache

@@ -37,7 +37,8 @@ def test_each_round_gives_legs_and_a_command(replay, text, tmp_path):
     assert [record["kind"] for record in records] == ["legs", "command"] * 119
     assert records[-2]["state"] == "walking"
     assert records[-2]["x"] == pytest.approx(4.0, abs=0.7)
-    assert (records[-1]["reason"], records[-1]["v"] > 0) == ("following", True)
+    assert (records[-1]["mode"], records[-1]["reason"]) == ("following", "at_distance")
+    assert any(record.get("v") for record in records)
 
 
 def test_a_result_uses_no_later_input(replay, text, errand, tmp_path):

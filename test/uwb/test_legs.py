@@ -111,3 +111,17 @@ def test_a_model_gets_the_features_that_it_names(tmp_path):
     assert shipped == same != shuffled
     with pytest.raises(InputError, match="takes the feature 'mood'; upgrade"):
         leg_classifier(renamed(tmp_path / "newer.onnx", ["mood", *FEATURES[1:]]))
+
+
+def test_training_can_start_from_exactly_a_saved_model(tmp_path):
+    pytest.importorskip("torch")
+    from sitpaa_ros.training.legs.network import LegNetwork
+
+    network, seen = LegNetwork(), stroll()
+    network.load(SAMPLES / "legs_model_v1.onnx")
+    network.save(tmp_path / "again.onnx")
+    before, after = (
+        answers(leg_classifier(LegSettings(legs_model=str(path))), seen).tolist()
+        for path in (SAMPLES / "legs_model_v1.onnx", tmp_path / "again.onnx")
+    )
+    assert after == before

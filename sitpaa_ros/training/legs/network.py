@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
+from onnx import numpy_helper
 from torch import Tensor, nn
 
 from sitpaa_ros.legs.features import FEATURES
 from sitpaa_ros.legs.learned import MEMORY_SHAPE
 from sitpaa_ros.legs.person import LegState
-from sitpaa_ros.models.legs import KIND
+from sitpaa_ros.models.legs import KIND, feature_names
 from sitpaa_ros.training.descent import best_device, descend
 from sitpaa_ros.training.export import export
 from sitpaa_ros.training.legs.examples import NOT_WALKING, Example
@@ -37,6 +39,28 @@ class LegNetwork(nn.Module):
         logits, memory = self.logits(features, memory)
         return logits.softmax(-1), memory
 
+    def load(self, path: Path) -> None:
+        """Take the weights of a saved network. A feature that it lacks starts without effect."""
+        takes = feature_names(path)
+        graph = onnx.load(path).graph
+        stored = {one.name: torch.tensor(numpy_helper.to_array(one)) for one in graph.initializer}
+        encoder, head = (stored[node.input[1]].T for node in graph.node if node.op_type == "MatMul")
+        weights = {name: stored[name] for name in ("encoder.0.bias", "head.bias")}
+        weights |= {
+            "head.weight": head,
+            "encoder.0.weight": torch.zeros(len(encoder), len(FEATURES)),
+        }
+        weights["encoder.0.weight"][:, [FEATURES.index(name) for name in takes]] = encoder
+        for layer, node in enumerate(node for node in graph.node if node.op_type == "GRU"):
+            inputs, hidden, biases = (stored[name][0] for name in node.input[1:4])
+            parts = inputs, hidden, *biases.chunk(2)
+            for name, part in zip(
+                ("weight_ih", "weight_hh", "bias_ih", "bias_hh"), parts, strict=True
+            ):
+                update, reset, new = part.chunk(3)  # ONNX's order of the gates
+                weights[f"memory.{name}_l{layer}"] = torch.cat([reset, update, new])
+        self.load_state_dict(weights)
+
     def save(self, path: Path) -> None:
         example = {
             "features": torch.zeros(1, 1, len(FEATURES)),
@@ -45,17 +69,24 @@ class LegNetwork(nn.Module):
         export(self.cpu(), example, path, kind=KIND, metadata={"features": FEATURES})
 
 
-def fit(examples: Sequence[Example], epochs: int, seed: int) -> LegNetwork:
+def fit(
+    examples: Sequence[Example], epochs: int, seed: int, start: Path | None = None
+) -> LegNetwork:
+    """With a saved network to `start` from, it learns more gently."""
     torch.manual_seed(seed)
     device = best_device()
     features, targets = (
         torch.from_numpy(np.stack(part)).to(device) for part in zip(*examples, strict=True)
     )
-    network = LegNetwork().to(device)
+    network = LegNetwork()
+    if start:
+        network.load(start)
+    network.to(device)
     batch_size = min(max(len(examples) // 200, 32), 512)
     batches = epochs * -(-len(examples) // batch_size)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=batches + 1)
+    rate = 1e-3 if start else 4e-3
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=batches + 1)
     class_weights = _class_weights(targets)
 
     def losses() -> Iterator[Tensor]:
