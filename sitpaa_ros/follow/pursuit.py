@@ -7,6 +7,7 @@ from collections import deque
 
 from sitpaa_ros.follow.hazards import least_distance
 from sitpaa_ros.follow.limiter import Room, safe_speed
+from sitpaa_ros.follow.lurch import LurchWatch
 from sitpaa_ros.follow.motion import Smoother, steer, wanted_speed
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.settings import FollowerSettings
@@ -54,7 +55,7 @@ class Pursuit:
         self.arrived = False
         self.hindrance: Reason | None = None  # why it wants no speed
         self._trail, self._probe = trail, probe
-        self._t = person.t - 0.1
+        self._t, self._lurches = person.t - 0.1, LurchWatch()
         self._paces: deque[tuple[float, float]] = deque()
         self._progress = person.t, robot
 
@@ -72,12 +73,15 @@ class Pursuit:
         reserve = _CORNER_RESERVE if walking else _SLACK
         gap = max(settings.desired_distance, least_distance(people, settings) + reserve)
         distance = min(math.dist(place, person.position), math.dist(place, self.goal))
+        # By UWB alone, the gap is a body's length wider anyway.
+        feet = self._lurches.see(person) if people.unwitnessed < math.inf else None
+        distance = min(distance, math.dist(place, feet) if feet else math.inf)
         excess, receding = distance - gap, _receding(person, robot)
 
         aim = self._aim(robot, distance - settings.desired_distance)
         bearing = math.atan2(aim[1], aim[0])
         turn_rate, allowed = steer(aim, command.v, settings)
-        pace = self._pace(person, receding) if walking else 0.0
+        pace = self._pace(person, receding) if walking and not feet else 0.0
         speed = min(
             max(wanted_speed(excess, pace, settings), _ROLLING * (pace > _ROLLING)), allowed
         )
@@ -94,6 +98,8 @@ class Pursuit:
         command.step(
             min(speed, safe_speed(room.metres - _SLACK, settings)), turn_rate, dt, settings
         )
+        if feet:
+            command.limit(safe_speed(excess, settings))
         if comes_back:
             command.limit(0.0)
             self.hindrance = Reason.PERSON_APPROACHING

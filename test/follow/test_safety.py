@@ -392,6 +392,19 @@ def test_23_the_goal_stays_where_they_last_walked_when_their_place_leaps():
     assert math.dist(goal, rig.robot[:2]) == pytest.approx(1.2, abs=0.07)
 
 
+@pytest.mark.parametrize(
+    ("pace", "seconds", "held_back"), [(0.4, 1.0, True), (0.4, 2.5, False), (0.9, 1.0, False)]
+)
+def test_23_after_a_lurch_it_keeps_its_gap_to_where_the_feet_may_lie(pace, seconds, held_back):
+    rig = Rig(max_speed=1.2)
+    rig.walk(12, (pace, 0.0))
+    feet = rig.place
+    rig.walk(seconds, (1.1, 0.0))
+    rig.run(LegState.STOPPED, 6)
+    assert (math.dist(rig.place, rig.robot[:2]) > 1.4) == held_back
+    assert feet[0] - rig.robot.x > 0.95 or not held_back
+
+
 def test_22_while_ranges_are_late_it_assumes_that_the_person_has_stopped():
     rig = Rig(max_speed=1.6)
     rig.walk(15, (1.2, 0.0))
