@@ -21,6 +21,8 @@ from sitpaa_ros.tracking.sighting import RadarReport
 
 _KNOWN_STATES = frozenset(LegState) - {LegState.UNKNOWN}
 _FASTEST_PERSON, _FASTEST_WALK = 3.5, 2.8  # m/s
+# Steps across the line of sight, in a corner, look a little like sitting. That only ends a walk.
+_CLEAR_SIT_STAND = 0.7  # a probability
 _POSITION_NOISE = 0.25  # m
 _ON_TIME = 0.25  # s within which `reaction_time` allows for a sample's age
 
@@ -125,7 +127,7 @@ class Inputs:
         if self.postures.fall_suspected:
             yield Reason.FALL_SUSPECTED
         nearby = math.dist(wearer.position, self.robot[:2]) < settings.halt_distance
-        if wearer.state == LegState.SIT_STAND and nearby:
+        if wearer.probabilities[LegState.SIT_STAND] >= _CLEAR_SIT_STAND and nearby:
             yield Reason.PERSON_SIT_STAND
 
 

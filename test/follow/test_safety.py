@@ -218,6 +218,15 @@ def test_15_an_unsure_walk_does_not_start_it():
     assert still(Rig().run(LegState.STOPPED, 1.3, (0.6, 0.0), probabilities=(0, 0, 1, 0, 0)))
 
 
+@pytest.mark.parametrize(("chance", "halts"), [(0.6, False), (0.8, True)])
+def test_19_only_a_clear_sit_stand_halts_it_at_once(chance, halts):
+    rig = Rig(halt_distance=9)
+    rig.walk(2)
+    others = (1 - chance) / 3
+    commands = rig.run(LegState.SIT_STAND, 0.1, probabilities=(0, others, others, others, chance))
+    assert still(commands) == halts
+
+
 def test_19_a_halt_in_between_does_not_count_towards_a_walk():
     rig = Rig(halt_distance=9)
     for state in LegState.WALKING, LegState.SIT_STAND, LegState.WALKING:
