@@ -32,6 +32,12 @@ def test_fusion(sitpaa):
     assert "Needless stops" in sitpaa("bench", "fusion", "--runs", 1)[1]
 
 
+def test_tracking(sitpaa, data):
+    data("lidar")
+    output = sitpaa("bench", "tracking", "--draws", 1)[1]
+    assert all(clip in output for clip in ("person_following_outdoor_1", "negative_2"))
+
+
 def test_a_recorded_person_is_followed(sitpaa, data):
     output = sitpaa("simulate", data("mocap") / "clips/accad_male1_b1.npz")[1]
     assert float(re.search(r"drove ([\d.]+) m", output)[1]) > 1.5
