@@ -19,6 +19,7 @@ from nav_msgs.msg import Odometry
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
+from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
 from sensor_msgs.msg import PointCloud2
 
@@ -94,13 +95,11 @@ def stopwatch(node: Node) -> None:
 
 
 if __name__ == "__main__":
-    rclpy.init()
+    # rclpy's own handler can leave a silent node asleep, and these have nothing to clean up.
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     executor = SingleThreadedExecutor()
     for name in remove_ros_args()[1:]:
         globals()[name](bare := Node(name))
         executor.add_node(bare)
-    try:
+    with suppress(KeyboardInterrupt):
         executor.spin()
-    except BaseException:
-        if rclpy.ok():  # a signal ends it with any of several errors
-            raise
