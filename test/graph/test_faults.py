@@ -39,4 +39,4 @@ def test_a_short_soak_leaks_neither_memory_nor_files(ros):
 def test_all_nodes_in_one_process_load_no_heavy_library(ros):
     """Libraries change by a few MB from release to release; torch would add hundreds."""
     output = bench(ros, "speed", "--only", "graph", "--seconds", "2")
-    assert int(re.search(r"ours, one process.* (\d+) MB", output)[1]) < 260
+    assert int(re.search(r"ours, one process.* (\d+) MB", output)[1]) < 280

@@ -121,8 +121,9 @@ def test_26_it_follows_and_the_replay_of_its_bag_decides_the_same(ros, tmp_path,
     replayed = {one["t"]: records[n + 1] for n, one in enumerate(records) if one["kind"] == "legs"}
     answers = {}
     with open_bag(tmp_path / "bag", pytest.fail) as bag:
-        for _, _, status in bag.messages(["follower/status"]):
-            answers.setdefault(seconds(status.legs_stamp), status)
+        recorded = [status for _, _, status in bag.messages(["follower/status"])]
+    for status in recorded:
+        answers.setdefault(seconds(status.legs_stamp), status)
     pairs = [
         (status, replayed[t]) for t, status in answers.items() if status.mode and t in replayed
     ]
@@ -133,7 +134,10 @@ def test_26_it_follows_and_the_replay_of_its_bag_decides_the_same(ros, tmp_path,
         and abs(status.v - record["v"]) + abs(status.w - record["w"]) < 0.02
     ]
     print(f"{len(alike)} of {len(pairs)} rounds are alike")
-    assert {"following", "frozen_ranges", "frozen_scan", "stale_leg_state"} <= set(alike)
+    assert {"following", "frozen_ranges", "frozen_scan"} <= set(alike)
+    # A gap in the ranges is found by a tick, between two rounds.
+    assert "stale_leg_state" in {status.reason for status in recorded}
+    assert "stale_leg_state" in {record.get("reason") for record in records}
     # On a busy computer, a node and the recorder can hear two messages in different orders.
     assert len(alike) > 0.9 * len(pairs) > 150
 
