@@ -30,9 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     folder, first = data_folder("lidar"), 1000 * arguments.seed
     clips = {name: Clip.read(folder / f"{name}.npz") for name in (_OUTDOORS, _WHEELCHAIR, _NOBODY)}
+    seeds = range(first, first + arguments.draws)
     rows = [
         [name, errors, "with" if scans else "without", *_wearer(clips[name], errors, seeds, scans)]
-        for seeds in [range(first, first + arguments.draws)]
         for name in (_OUTDOORS, _WHEELCHAIR)
         for errors in _ERRORS
         for scans in (True, False)

@@ -31,7 +31,7 @@ class Robot:
             follower.robot_radius,
             config.uwb_ranging.baseline,
             (legs.uwb_x, legs.uwb_y, legs.uwb_z),
-            Pose(follower.scan_x, follower.scan_y, follower.scan_yaw),
+            follower.scanner,
             emulated if radar.height else ROBOT,
         )
 

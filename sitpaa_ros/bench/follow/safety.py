@@ -31,7 +31,6 @@ class Score(NamedTuple):
     excused: bool  # a fall, handling or a lasting fault rightly stops it
     first_motion: float | None  # s; when it first commanded anything but zero
     stops: list[float]  # s; when each needless one began
-    last_reason: str
     troubles: tuple[Trouble, ...]
 
 
@@ -55,7 +54,6 @@ def score(world: World, log: closed_loop.Log) -> Score:
         bool((tracks[0].labels == "fall").any()) or any(stopping),
         _first([bool(command.v or command.w) for command in log.sent]),
         needless_stops(speeds, gaps, walking),
-        log.sent[-1].reason.name.lower(),
         tuple(scenario.troubles),
     )
 
