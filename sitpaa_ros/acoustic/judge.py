@@ -26,6 +26,7 @@ _FAIR_HEARING = 3 * CHIRP_RATE  # chirps; in fewer, a seated person often sounds
 _SURELY_GONE = 0.85
 _SURE = 0.98  # of anything else, in one episode
 _SURE_ON_AVERAGE = 0.4  # over many episodes
+_AT_FIRST = 0.5  # before a fair hearing, in which an empty desk may sound a little like anything
 
 
 class Decision(NamedTuple):
@@ -108,4 +109,6 @@ class Judge:
         # One microphone hardly hears an angle, so that takes the evidence of the whole sitting.
         doubts = {reason: fmean(one[reason] for one in chances) for reason in labels.PRESENCES[1:]}
         enough = _SURE_ON_AVERAGE + (_SURE - _SURE_ON_AVERAGE) / len(episodes)
+        if len(episodes) == 1 and len(episodes[0].responses) < _FAIR_HEARING:
+            enough = _AT_FIRST
         return max(doubts, key=doubts.__getitem__) if sum(doubts.values()) > enough else None

@@ -31,6 +31,15 @@ def test_a_person_comes_sits_slouches_and_leaves(hear, chain):
     assert hear(desk, 7, chain)[-1].reason in (labels.NOBODY, labels.FAR)
 
 
+@pytest.mark.parametrize("seed", [8, 9])
+def test_an_empty_desk_seats_nobody_when_listening_begins_again(hear, chain, seed):
+    desk, postures = Desk(seed=seed), set()
+    for _ in range(4):
+        postures |= {one.posture for one in hear(desk, 2.6, chain)}
+        hear(desk, 0.4, chain, driving=True)
+    assert postures == {Posture.UNKNOWN}
+
+
 @pytest.mark.parametrize("gain", [1.0, 0.01])
 @pytest.mark.parametrize("method", ["profile", "paper"])
 def test_each_action_is_named_once_at_any_gain(hear, method, gain):
