@@ -45,7 +45,11 @@ class Log:
 
 
 def run(
-    world: World, config: Config, baseline: Baseline | None = None, tap: Tap | None = None
+    world: World,
+    config: Config,
+    baseline: Baseline | None = None,
+    tap: Tap | None = None,
+    until: Callable[[Log], bool] = lambda _log: False,
 ) -> Log:
     on_robot = replace(config, radar_bridge=world.robot.radar)
     stack = load_stack(on_robot, has_radar=world.scenario.radar)
@@ -54,7 +58,7 @@ def run(
     for step in itertools.count():
         now, phase = step * STEP, step % _STEPS_PER_ROUND
         world.advance(now)
-        if world.is_over:
+        if world.is_over or (phase == 0 and until(log)):
             break
         pose, v, w = base.odometry
         stack.advance(now)

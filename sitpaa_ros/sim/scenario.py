@@ -17,6 +17,10 @@ from sitpaa_ros.recordings.mocap import read_motion
 from sitpaa_ros.recordings.yaml_file import as_mapping, read_mapping
 from sitpaa_ros.settings import Settings, refuse_unknown, setting
 from sitpaa_ros.sim.furniture import FARTHEST, Furniture, clutter
+from sitpaa_ros.sim.homes.home import Home
+from sitpaa_ros.sim.homes.nav2_map import read_map
+from sitpaa_ros.sim.homes.plans import STYLES, draw_home
+from sitpaa_ros.sim.homes.visits import visit
 from sitpaa_ros.sim.people import Actor, Build
 from sitpaa_ros.sim.scanners import SCANNERS
 from sitpaa_ros.sim.troubles import FrozenRadar, FrozenScan, MisplacedScanner, Trouble, read_trouble
@@ -25,6 +29,7 @@ from sitpaa_ros.sim.uwb import ERROR_LEVELS, UwbErrors
 SHIPPED = Path(__file__).with_name("scenarios")
 LONGEST = 7200.0  # s
 _LONGEST_LISTS = {"bystanders": 10, "furniture": 200, "troubles": 100}
+_PLAN, _VISIT = 11, 12  # streams of a seed, beside those of the world
 Item = TypeVar("Item")
 
 
@@ -74,19 +79,38 @@ class _Person(Settings):
             raise InputError("start must be [x, y, yaw]")
 
 
-def load_scenario(name: str) -> Scenario:
-    """Load a shipped scenario by its name, a YAML file, or a recorded clip (`.npz`)."""
+def load_scenario(name: str, seed: int | None = None) -> Scenario:
+    """Load a kind of home or a shipped scenario by its name; or a file.
+
+    The file is a scenario, a Nav2 map, or a recorded clip (`.npz`). `seed` replaces its own.
+    """
+    if name in STYLES:
+        return generated_home(name, seed or 0)
     shipped = {path.stem: path for path in SHIPPED.glob("*.yaml")}
     path = shipped.get(name, Path(name).expanduser())
     if not path.suffix and not path.exists():
-        refuse_unknown("scenario", [name], sorted(shipped))
+        refuse_unknown("scenario", [name], sorted([*shipped, *STYLES]))
     if path.suffix.lower() == ".npz":
-        return Scenario(in_front(read_motion(path)))
+        return Scenario(in_front(read_motion(path)), seed=seed or 0)
     content = read_mapping(path)
     try:
-        return _described(content)
+        if "image" in content:
+            return _visit_in(read_map(content, path.parent), seed or 0)
+        return _described(content if seed is None else content | {"seed": seed})
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def generated_home(style: str, seed: int) -> Scenario:
+    return _visit_in(draw_home(STYLES[style], np.random.default_rng([seed, _PLAN])), seed)
+
+
+def _visit_in(home: Home, seed: int) -> Scenario:
+    rng = np.random.default_rng([seed, _VISIT])
+    (walls, furniture, _), person = visit(home, rng)
+    scanner = str(rng.choice(list(SCANNERS)))
+    errors = ERROR_LEVELS["shadowed"]
+    return Scenario(person, errors, walls, True, seed, scanner=scanner, furniture=furniture)
 
 
 def _described(content: dict[Any, Any]) -> Scenario:

@@ -42,6 +42,7 @@ class Track(NamedTuple):
 
     joints: Array  # steps x JOINTS x 3
     labels: Array
+    waiting: Array  # they stand because the robot is in their way
 
     @property
     def places(self) -> Array:
@@ -90,7 +91,7 @@ class Walker:
         labels = self._motion.labels[self._motion.frame(states[:, _CLOCK])]
         waiting = (states[:, _PACE] < _WAITING) & np.isin(labels, _STEPPING)
         labels = np.where(waiting, "stopped", labels)
-        return Track(_posed(self._joints, self._fps, states), labels)
+        return Track(_posed(self._joints, self._fps, states), labels, waiting)
 
     def _look(self, robot: Pose) -> tuple[float, float, float, float]:
         frame = min(int(self.clock * self._fps), len(self._path) - 1)
