@@ -7,16 +7,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sitpaa_ros.follow.alarm import FallAlarm
-from sitpaa_ros.follow.gate import Gate
+from sitpaa_ros.follow.gate import Gate, Job
 from sitpaa_ros.follow.hazards import hazards
 from sitpaa_ros.follow.inputs import Inputs
-from sitpaa_ros.follow.limiter import Room, room_ahead, safe_speed
-from sitpaa_ros.follow.pursuit import Pursuit, SideProbe
+from sitpaa_ros.follow.limiter import room_ahead, safe_speed, safe_turn_rate
+from sitpaa_ros.follow.planning.planner import Planner
 from sitpaa_ros.follow.reasons import Mode, Reason
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.stops import EmergencyStops
 from sitpaa_ros.follow.supervisor import Event, Supervisor, top
-from sitpaa_ros.follow.trail import Trail
 from sitpaa_ros.geometry import Odometry
 from sitpaa_ros.tracking.people import People
 from sitpaa_ros.tracking.scan import Scan
@@ -24,7 +23,6 @@ from sitpaa_ros.tracking.sighting import RadarReport, Sighting
 
 TICK = 0.1  # s between checks of the inputs' ages
 _FROZEN_TICKS = 3
-_TRAIL_LIFE = 10.0  # s for which a trail still helps after the robot has stopped
 _NO_ROOM = 0.06  # m
 
 
@@ -54,7 +52,7 @@ class Follower:
     ) -> None:
         self.settings, self._decided = settings, decided
         self.command = Command(Mode.DISABLED, Reason.DISABLED)
-        self.inputs, self.trail = Inputs(), Trail()
+        self.inputs = Inputs()
         self.alarm, self.stops = FallAlarm(), EmergencyStops()
         self.manual_mismatch = ""  # names a publisher on cmd_vel_manual that cannot be heard
         self.base_obeys = True  # in a replay, only where the recorded follower drove too
@@ -67,10 +65,8 @@ class Follower:
         """Stop and drop all that was measured, as when the clock goes back. Latches stay."""
         had_scanner, self.inputs = self.inputs.has_scanner, Inputs()
         self.inputs.has_scanner = had_scanner
-        self._gate, self._probe = Gate(), SideProbe()
-        self._pursuit: Pursuit | None = None
-        self._last_drive = -math.inf
-        self.trail.crumbs.clear()
+        self._gate, self.planner = Gate(), Planner()
+        self._out_of_range = False
 
     def enable(self, now: float) -> Event | None:
         """Return why it refuses, or None once it is enabled."""
@@ -130,6 +126,10 @@ class Follower:
     def events(self, now: float) -> list[Event]:
         """Return every reason to stand still that holds at this moment, whatever the legs do."""
         events = list(self.inputs.events(now, self.settings))
+        if self.planner.guide.whereabouts:  # behind walls the track jumps, and is not followed
+            events = [event for event in events if event.reason is not Reason.POSITION_JUMP]
+        if self._out_of_range:
+            events.append(Event(Reason.LEFT_BEHIND, "beyond max_distance"))
         if self.alarm.raised:
             events.append(Event(Reason.FALL))
         if pressed := self.stops.pressed(now):
@@ -141,40 +141,44 @@ class Follower:
     def _decide(self, now: float, *, plans: bool = False, answers: bool = False) -> None:
         if now < self._now:
             self.forget()
-        self._now, people, settings = now, self.inputs.people, self.settings
+        self._now, inputs, settings = now, self.inputs, self.settings
+        people, robot, planner = inputs.people, inputs.robot[:2], self.planner
+        if math.isfinite(distance := math.dist(people.wearer.position, robot)):
+            self._out_of_range = planner.guide.wake.has_driven and distance > settings.max_distance
         if event := self._supervisor.veto(self.events(now)):
             self._gate.shut(people, event.reason, settings)
         else:
-            arrived = plans and self._pursuit is not None and self._pursuit.arrived
-            event = Event(self._gate.step(people, self.inputs.robot[:2], settings, arrived=arrived))
+            is_over = plans and planner.pursuit is not None and planner.pursuit.is_over
+            job = Job(is_over, in_the_way=planner.giving_way.step is not None)
+            event = Event(self._gate.step(people, robot, job, settings))
         mode = event.reason.mode
         assert mode is not None
+        if not mode.may_move:
+            planner.rest()
+        if mode is Mode.DISABLED or event.reason is Reason.HANDLED:
+            self.planner, self._out_of_range = Planner(), False  # it may be anywhere afterwards
+        elif plans:
+            walks = self._gate.sees_a_walk(people.wearer.t)
+            planner.see(inputs, settings, walks=walks, trusted=mode is not Mode.HOLDING)
         if mode.may_move:
             self.command = self._drive(now, mode, event, plans)
         else:
-            self._pursuit = None
-            if mode is Mode.DISABLED or now - self._last_drive > _TRAIL_LIFE:
-                self.trail.crumbs.clear()
-            self.command = Command(mode, event.reason, detail=event.detail)
+            setback = planner.setback if mode is Mode.PARKED else None
+            self.command = Command(mode, setback or event.reason, detail=event.detail)
         self._decided(now, answers)
 
     def _drive(self, now: float, mode: Mode, moving: Event, plans: bool) -> Command:
-        inputs, settings, self._last_drive = self.inputs, self.settings, now
-        self._pursuit = self._pursuit or Pursuit(
-            inputs.people.wearer, inputs.robot, self.trail, self._probe
-        )
-        pursuit, command = self._pursuit, self._pursuit.command
-        known, pose = hazards(inputs, settings), inputs.pose(now, settings)
-
-        def room() -> Room:
-            return room_ahead(known, pose, command.v, command.w, settings)
-
+        inputs, settings, planner = self.inputs, self.settings, self.planner
+        pursuit = planner.pursuit or planner.set_off(inputs, resumes=self._gate.resumes)
+        command, gives_way = pursuit.command, planner.giving_way.step is not None
+        known, pose = hazards(inputs, settings, giving_way=gives_way), inputs.pose(now, settings)
         if plans:
-            if self._gate.sees_a_walk(inputs.people.wearer.t):
-                pursuit.head_for(inputs.people.wearer.position)
-            pursuit.step(inputs.people, inputs.robot, room(), mode is Mode.FOLLOWING, settings)
-        metres, ended_by = room()
-        command.limit(safe_speed(metres, settings))
+            planner.step(inputs, known, settings, walking=mode is Mode.FOLLOWING)
+        metres, ended_by = room_ahead(known, pose, command.arc, settings)
+        command.limit(
+            safe_speed(metres, settings), safe_turn_rate(known, pose, command.w, settings)
+        )
         brakes = pursuit.hindrance, ended_by if metres < _NO_ROOM else None
         why = top(Event(reason) for reason in brakes if reason and command.v == 0) or moving
-        return Command(mode, why.reason, command.v, command.w)
+        reason = Reason.GIVING_WAY if gives_way else planner.setback or why.reason
+        return Command(mode, reason, command.v, command.w)

@@ -1,13 +1,14 @@
 """The gate: the robot sets off only because its person walks, and then finishes the job.
 
 PARKED --walks--> FOLLOWING <--walks / stops--> APPROACHING --arrives--> PARKED
-    \\--creeps away--------------------------------^
+    \\--creeps away, cannot pass, or a hold ends----^
 """
 
 from __future__ import annotations
 
 import math
 from collections import deque
+from typing import NamedTuple
 
 from sitpaa_ros.follow.creep import CreepWatch
 from sitpaa_ros.follow.reasons import Mode, Reason
@@ -23,13 +24,22 @@ _PROGRESS, _PROGRESS_TIME = 0.22, 1.95  # m within s
 _LEAP = 0.35  # m in one round: a fall or a change of hypothesis, and no progress
 _UNSEEN_STRIDES = 6.0  # s in a corner, where they walk across the line of sight
 _COOL_DOWN = 0.5  # s after a fault or a halt: stop quickly, resume slowly
-_PASSING_DOUBTS = Reason.PERSON_UNKNOWN, Reason.POSITION_JUMP, Reason.PERSON_SIT_STAND
+# The job outlasts any other short hold, as walls and bodies cause those all the time.
+_FINAL = Reason.FALL_SUSPECTED, Reason.HANDLED, Reason.TOO_FAR, Reason.LEFT_BEHIND
+_LONGEST_INTERRUPTION = 8.0  # s
 _WHY_PARKED: dict[int, Reason] = {
     LegState.STOPPED: Reason.PERSON_STOPPED,
     LegState.WALKING: Reason.CONFIRMING_WALK,
     LegState.LINGERING: Reason.PERSON_LINGERING,
     LegState.SIT_STAND: Reason.PERSON_SIT_STAND,
 }
+
+
+class Job(NamedTuple):
+    """What the planner says of it."""
+
+    is_over: bool
+    in_the_way: bool  # the person has come up to the robot, and cannot pass
 
 
 class Gate:
@@ -41,6 +51,7 @@ class Gate:
         self._places: deque[Person] = deque(maxlen=200)
         self._creep: CreepWatch | None = None
         self._veto: Reason | None = None
+        self.resumes, self._resumes_until = False, -math.inf
         self._last_walk = self._last_stop = self._last_on_foot = -math.inf
 
     def sees_a_walk(self, t: float) -> bool:
@@ -52,17 +63,23 @@ class Gate:
         drawn_out = veto is self._veto is Reason.FALL_SUSPECTED
         if self._mode.may_move or (veto.mode is Mode.HOLDING and not drawn_out):
             self._last_stop = people.wearer.t
+        passes = veto is Reason.PERSON_SIT_STAND or (
+            veto.mode is Mode.HOLDING and veto not in _FINAL
+        )
+        if not passes:
+            self._resumes_until = -math.inf
+        elif self._mode.may_move:
+            self._resumes_until = people.wearer.t + _LONGEST_INTERRUPTION
         self._note_walk(people, settings)
         self._mode, self._veto = Mode.PARKED, veto
-        self._creep = self._creep if veto in _PASSING_DOUBTS else None
+        self._creep = self._creep if passes else None
 
-    def step(
-        self, people: People, robot: Point, settings: FollowerSettings, *, arrived: bool
-    ) -> Reason:
+    def step(self, people: People, robot: Point, job: Job, settings: FollowerSettings) -> Reason:
         self._note_walk(people, settings)
-        self._mode, self._veto = self._next(people, robot, settings, arrived), None
+        self._mode, self._veto = self._next(people, robot, job, settings), None
         if self._mode.may_move:
-            self._creep = None
+            self.resumes = people.wearer.t < self._resumes_until
+            self._creep, self._resumes_until = None, -math.inf
             return Reason[self._mode.name]
         strideless = people.wearer.state == LegState.WALKING and not people.on_foot
         return Reason.NO_STRIDES if strideless else _WHY_PARKED[people.wearer.state]
@@ -89,9 +106,7 @@ class Gate:
         ):
             self._last_walk = person.t
 
-    def _next(
-        self, people: People, robot: Point, settings: FollowerSettings, arrived: bool
-    ) -> Mode:
+    def _next(self, people: People, robot: Point, job: Job, settings: FollowerSettings) -> Mode:
         t = people.wearer.t
         if t - self._last_stop < _COOL_DOWN:
             return Mode.PARKED
@@ -100,7 +115,11 @@ class Gate:
         if self._mode is Mode.FOLLOWING:
             return Mode.FOLLOWING if t - self._last_walk < _TO_STOP else Mode.APPROACHING
         if self._mode is Mode.APPROACHING:
-            return Mode.PARKED if arrived and t - self._last_walk > _TO_PARK else Mode.APPROACHING
+            return (
+                Mode.PARKED if job.is_over and t - self._last_walk > _TO_PARK else Mode.APPROACHING
+            )
+        if t < self._resumes_until or job.in_the_way:
+            return Mode.APPROACHING
         self._creep = self._creep or CreepWatch(people.wearer)
         return Mode.APPROACHING if self._creep.crept_away(people, robot, settings) else Mode.PARKED
 

@@ -5,15 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from sitpaa_ros.follow.feed import Feed
 from sitpaa_ros.follow.postures import FRESH, Postures
 from sitpaa_ros.follow.reasons import Reason
+from sitpaa_ros.follow.rolling_map import RollingMap
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.supervisor import Event
 from sitpaa_ros.follow.wheels import WheelWatch
-from sitpaa_ros.geometry import Array, Odometry, Pose, PoseHistory
+from sitpaa_ros.geometry import Odometry, Pose, PoseHistory
 from sitpaa_ros.legs.person import LegState, Person
 from sitpaa_ros.tracking.people import People
 from sitpaa_ros.tracking.scan import Scan
@@ -31,7 +30,7 @@ class Inputs:
     def __init__(self) -> None:
         self.people = People(Person(-math.inf), frame="")
         self.robot = Pose()  # at the wearer's time
-        self.obstacles: Array = np.empty((0, 2))  # in the odometry frame
+        self.map = RollingMap()
         self.has_scanner = False
         self.postures, self.wheels = Postures(), WheelWatch()
         self.frame = ""  # the odometry's
@@ -67,8 +66,7 @@ class Inputs:
         readings = scan.readings()
         if readings is not None and self._scan_feed.accept(now, scan.t):
             robot = self._odometry.at(scan.t, settings.odom_timeout) or self.robot
-            points = scan.points(readings, robot.compose(settings.scanner))
-            self.obstacles = points[readings < math.inf]
+            self.map.add(scan, readings, robot.compose(settings.scanner))
 
     def add_radar(self, now: float, report: RadarReport) -> None:
         self._radar_heard, self._radar_is_blind = now, report.blind

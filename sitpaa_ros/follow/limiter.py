@@ -6,18 +6,27 @@ It has no state, and knows nothing of following.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
+from sitpaa_ros.follow.footprint import Footprint
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.legs.person import Point
 
-_AHEAD, _ASIDE = 0.15, 0.03  # m that stay free round the robot
+MARGIN = 0.03  # m that stay free all round the robot
 _SLOW = 0.3  # m/s; below it, a turn is too tight to say where the robot is heading
+_SPARE = 1.0  # m beyond the longest stop, past which room makes no difference
+
+
+class Arc(NamedTuple):
+    gear: int  # 1 forwards, and -1 backwards
+    curvature: float  # rad for each metre
+
+    @classmethod
+    def of(cls, gear: int, speed: float, turn_rate: float) -> Arc:
+        return cls(gear, turn_rate / max(speed, _SLOW))
 
 
 class Discs(NamedTuple):
@@ -26,21 +35,23 @@ class Discs(NamedTuple):
     centres: Array
     radius: float
     reason: Reason
+    ahead: float = 0.15  # m more to stop short by, as toes reach out below a scan
 
-    def room(self, robot: Pose, curvature: float, settings: FollowerSettings) -> float:
-        radius = settings.robot_radius + self.radius + _ASIDE
-        return free_distance(self.centres, robot, curvature, radius) - _AHEAD
+    def room(self, robot: Pose, arc: Arc, settings: FollowerSettings) -> float:
+        most = stopping_distance(settings.max_speed, settings) + _SPARE
+        body = Footprint(*settings.outline)
+        return body.room(self.centres, robot, arc, self.radius + MARGIN, most) - self.ahead
 
 
 class Fence(NamedTuple):
-    """A circle to keep within, whichever way the robot drives."""
+    """A circle to keep within, whichever way the robot drives forwards."""
 
     centre: Point
     radius: float
     reason: Reason
 
-    def room(self, robot: Pose, _curvature: float, _settings: FollowerSettings) -> float:
-        return self.radius - math.dist(self.centre, robot[:2])
+    def room(self, robot: Pose, arc: Arc, _settings: FollowerSettings) -> float:
+        return self.radius - math.dist(self.centre, robot[:2]) if arc.gear > 0 else math.inf
 
 
 class Room(NamedTuple):
@@ -48,30 +59,38 @@ class Room(NamedTuple):
     reason: Reason  # what ends it
 
 
-def room_ahead(
-    hazards: Iterable[Discs | Fence], robot: Pose, v: float, w: float, settings: FollowerSettings
-) -> Room:
-    curvature = w / max(v, _SLOW)
-    rooms = (Room(one.room(robot, curvature, settings), one.reason) for one in hazards)
+Hazards = Sequence[Discs | Fence]
+
+
+def room_ahead(hazards: Hazards, robot: Pose, arc: Arc, settings: FollowerSettings) -> Room:
+    rooms = (Room(one.room(robot, arc, settings), one.reason) for one in hazards)
     return min(rooms, key=lambda room: room.metres)
 
 
-def safe_speed(room: float, settings: FollowerSettings) -> float:
-    """Return the highest v with v T + v^2 / (2 a) <= room."""
-    coasting = settings.braking * settings.reaction_time
-    return math.sqrt(coasting**2 + 2 * settings.braking * max(room, 0.0)) - coasting
-
-
-def free_distance(points: Array, robot: Pose, curvature: float, radius: float) -> float:
-    """Return how far a circle can drive along an arc before it touches a point."""
-    if not len(points):
+def safe_turn_rate(
+    hazards: Iterable[Discs | Fence], robot: Pose, way: float, settings: FollowerSettings
+) -> float:
+    """A polygon's corners swing out in a turn. `way` is positive for one to the left."""
+    body, twist = Footprint(*settings.outline), (0.0, math.copysign(1.0, way))
+    if not (way and settings.footprint):
         return math.inf
-    cos, sin = math.cos(robot.yaw), math.sin(robot.yaw)
-    x, y = ((points - robot[:2]) @ np.array([[cos, -sin], [sin, cos]])).T
-    if abs(curvature) < 1e-3:
-        along, aside = x, y
-    else:
-        along = np.arctan2(x * abs(curvature), 1 - y * curvature) / abs(curvature)
-        aside = np.hypot(x, y - 1 / curvature) - 1 / abs(curvature)
-    hit = (along > 0) & (np.abs(aside) < radius)
-    return float(np.min(along[hit] - np.sqrt(radius**2 - aside[hit] ** 2), initial=math.inf))
+    angle = min(
+        body.room(one.centres, robot, twist, one.radius + MARGIN, math.pi)
+        for one in hazards
+        if isinstance(one, Discs)
+    )
+    return _stoppable(angle, settings.max_turn_acceleration, settings.reaction_time)
+
+
+def safe_speed(room: float, settings: FollowerSettings) -> float:
+    return _stoppable(room, settings.braking, settings.reaction_time)
+
+
+def stopping_distance(speed: float, settings: FollowerSettings) -> float:
+    return speed * settings.reaction_time + speed**2 / (2 * settings.braking)
+
+
+def _stoppable(room: float, braking: float, delay: float) -> float:
+    """Return the highest v with v T + v^2 / (2 a) <= room."""
+    coasting = braking * delay
+    return math.sqrt(coasting**2 + 2 * braking * max(room, 0.0)) - coasting

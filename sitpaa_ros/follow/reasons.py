@@ -36,6 +36,7 @@ class Reason(Enum):
     NO_ODOMETRY = _HOLD, "nothing has come on odom", _MEND
     STALE_ODOMETRY = _HOLD, "odom has gone quiet", _MEND
     FROZEN_ODOMETRY = _HOLD, "odom repeats one pose, or the wheels are stuck", _MEND
+    LEFT_BEHIND = _HOLD, "left behind: the person must come back for it"
     NO_LEG_STATE = _HOLD, "nothing has come on legs/state; see uwb_ranging in /diagnostics", _MEND
     FROZEN_RANGES = _HOLD, "a UWB module repeats its last range; restart it", _MEND
     STALE_LEG_STATE = _HOLD, "the ranges have stopped; see uwb_ranging in /diagnostics", _MEND
@@ -63,6 +64,8 @@ class Reason(Enum):
     NO_STRIDES = _PARK, "the ranges change, but no leg strides: a shadow, or it is being handled"
     CONFIRMING_WALK = _PARK, "making sure that the person is walking"
 
+    BLOCKED = _BRAKE, "blocked: it finds no way that is wide enough and near the person's path"
+    GIVING_WAY = _BRAKE, "getting out of the person's way"
     PERSON_APPROACHING = _BRAKE, "the person is coming towards the robot"
     BYSTANDER = _BRAKE, "somebody else is in the way"
     OBSTACLE = _BRAKE, "something is in the way"

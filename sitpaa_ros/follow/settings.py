@@ -1,15 +1,20 @@
 """Settings of `follower`."""
 
+import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
+
 from sitpaa_ros.errors import InputError
-from sitpaa_ros.geometry import Pose
+from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.settings import Settings, setting
 
 _TIMEOUT = (0.1, 0.5)
 _BUTTON = (-1, 63)
+_MOST_CORNERS = 32
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,24 @@ class FollowerSettings(Settings):
     robot_radius: float = setting(
         0.25, "Of a circle round the robot.", unit="m", limits=(0.05, 1.5)
     )
+    footprint: str = setting(
+        "", "A polygon in its place, as in Nav2: '[[0.3, 0.2], [-0.3, 0.2], ...]'.", unit="m"
+    )
+
+    stray_distance: float = setting(
+        1.0,
+        "A scan cannot see stairs that go down, so it stays this near to the person's path.",
+        unit="m",
+        limits=(0.3, 5),
+    )
+    retry_time: float = setting(
+        60.0, "For how long it waits for a blocked way to clear.", unit="s", limits=(2, 3600)
+    )
+    give_way: bool = setting(True, "Make room for a person who comes back through a narrow place.")
+    back_out: bool = setting(True, "It may reverse to give way, where the scan sees behind it.")
+    give_way_speed: float = setting(
+        0.3, "Top speed while it gives way.", unit="m/s", limits=(0.05, 0.5)
+    )
 
     leg_state_timeout: float = setting(0.5, "Older legs stop it.", unit="s", limits=_TIMEOUT)
     odom_timeout: float = setting(0.3, "Older odometry stops it.", unit="s", limits=_TIMEOUT)
@@ -71,7 +94,7 @@ class FollowerSettings(Settings):
     keep_fall_alarm: bool = setting(True, "A fall alarm outlasts a restart, as a file in ROS_HOME.")
     keep_emergency_stop: bool = setting(True, "So does an emergency stop, until it is released.")
     stop_topics: tuple[str, ...] = setting(
-        ("emergency_stop",), "Topics of emergency stops. Each is released by itself."
+        ("emergency_stop", "cliff", "bumper"), "Topics that stop it. Each is released by itself."
     )
     enable_stamped_cmd_vel: bool = setting(False, "Send TwistStamped instead of Twist.")
     base_frame: str = setting("base_link", "Frame of stamped commands.")
@@ -85,11 +108,32 @@ class FollowerSettings(Settings):
     def scanner(self) -> Pose:
         return Pose(self.scan_x, self.scan_y, self.scan_yaw)
 
+    @cached_property
+    def outline(self) -> tuple[Array, float]:
+        """The corners of the footprint, and the padding round them."""
+        if not self.footprint:
+            return np.zeros((1, 2)), self.robot_radius
+        return _corners(self.footprint), 0.0
+
+    @cached_property
+    def half_width(self) -> float:
+        corners, padding = self.outline
+        return float(np.abs(corners[:, 1]).max() + padding)
+
+    @cached_property
+    def reach(self) -> float:
+        """How far the robot reaches from its origin."""
+        corners, padding = self.outline
+        return float(np.hypot(*corners.T).max() + padding)
+
     def check(self) -> None:
         for topic in self.stop_topics:
             if not re.fullmatch(r"(~?/)?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", topic, re.ASCII):
                 raise InputError(f"stop_topics must be names of topics, not {topic!r}")
-        ascending = ("robot_radius", "min_distance", "desired_distance", "max_distance")
+        if self.reach >= self.min_distance:
+            name = "footprint's reach" if self.footprint else "robot_radius"
+            raise InputError(f"{name} must be less than min_distance, {self.min_distance} m")
+        ascending = ("min_distance", "desired_distance", "max_distance")
         for smaller, larger in pairwise(ascending):
             if getattr(self, smaller) >= getattr(self, larger):
                 raise InputError(f"{smaller} must be less than {larger}, {getattr(self, larger)} m")
@@ -99,3 +143,17 @@ class FollowerSettings(Settings):
             raise InputError("enable_button and disable_button must differ")
         if not self.base_frame or self.base_frame.startswith("/"):
             raise InputError("base_frame must be a frame's name, without a leading slash")
+
+
+def _corners(text: str) -> Array:
+    wrong = f"footprint must be 3 to {_MOST_CORNERS} corners round the origin, as [[x, y], ...]"
+    try:
+        corners = np.array(json.loads(text), dtype=float)
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise InputError(wrong) from error
+    if corners.shape[1:] != (2,) or not 3 <= len(corners) <= _MOST_CORNERS:
+        raise InputError(wrong)
+    turns = np.diff(np.unwrap(np.arctan2(*np.vstack([corners, corners[:1]]).T)))
+    if not (np.isfinite(corners).all() and abs(turns.sum()) > np.pi > np.abs(turns).max()):
+        raise InputError(wrong)
+    return corners

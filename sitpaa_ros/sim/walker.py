@@ -26,10 +26,8 @@ _LEGS = np.array(
 )
 _STEPPING = "walking", "lingering"  # only then can anyone dodge; someone who falls cannot
 _GLANCE = 0.1  # s between decisions
-_FORESIGHT = 5.0  # s
+_FORESIGHT = 15.0  # s, in which the slowest walk two metres
 _HALT_TIME = 0.3  # s from full pace to rest: about half a step
-_HALT_ROOM = 0.35  # m; a glance and a halt at 1.4 m/s
-_LAST_BIT = 0.1  # m of path over which the end of a change of offset is spread
 _SIDE_SPEED = 0.8  # m/s, at most
 _CATCH_UP = 2.0  # m that a foot makes up for each m of its own swing
 _CATCH_UP_SPEED = 2.0  # m/s, at most
@@ -66,7 +64,7 @@ class Walker:
         self._state = np.zeros(_STATE_SIZE)
         self._state[_PACE] = 1.0
         self._states: list[Array] = []
-        self._way, self._next_glance = (0.0, 0.0, 0.0, math.inf), 0.0
+        self._way, self._next_glance = (0.0, 0.0, 0.0, 1.0), 0.0
 
     @property
     def clock(self) -> float:
@@ -99,7 +97,7 @@ class Walker:
         offset = self._state[_TRUNK:_FEET]
         soon = min(round(_HALT_TIME * self._fps), len(path) - 1)
         if path[soon, 2] == path[0, 2] or self._falling[frame]:
-            return offset[0], offset[1], 0.0, math.inf
+            return offset[0], offset[1], 0.0, 1.0
         obstacle = np.array([robot.x, robot.y, self._robot_radius])
         return choose_way(path, offset, obstacle, self._room.segments, self._room.circles)
 
@@ -113,21 +111,19 @@ def _step(
     to_x: float,
     to_y: float,
     slope: float,
-    free: float,
+    pace: float,
     dt: float,
 ) -> None:
-    east, north = to_x - state[_TRUNK], to_y - state[_TRUNK + 1]
-    change = math.hypot(east, north)
-    # A slanting way is longer, so they get along their path more slowly.
-    slant = min(slope, change / _LAST_BIT)
-    wanted = 0.0 if free < _HALT_ROOM else 1 / math.hypot(1.0, slant)
-    state[_PACE] += min(max(wanted - state[_PACE], -dt / _HALT_TIME), dt / _HALT_TIME)
+    state[_PACE] += min(max(pace - state[_PACE], -dt / _HALT_TIME), dt / _HALT_TIME)
     frames = state[_PACE] * dt * fps
     now = min(int(state[_CLOCK] * fps), len(joints) - 1)
     then = min(now + 1, len(joints) - 1)
     state[_CLOCK] += frames / fps
 
-    aside = min(slope * frames * (path[then, 2] - path[now, 2]), _SIDE_SPEED * dt)
+    aside = min(
+        slope * min(pace / max(state[_PACE], 1e-3), 1.0) * frames * (path[then, 2] - path[now, 2]),
+        _SIDE_SPEED * dt,
+    )
     _approach(state, _TRUNK, to_x, to_y, aside)
     x, y = state[_TRUNK], state[_TRUNK + 1]
     for leg in range(2):  # a planted foot stays put, and catches up when it swings

@@ -58,8 +58,11 @@ class Checks:
         t, place, seen, swapped = ranges.t, wearer.place, wearer.is_seen, wearer.doubts.swapped
         self._drop.see(ranges, robot, place, witnessed=seen)
         fault = self._ranges.judge(t, metres, antennas, place, wearer.best["steps"][1])
+        at_rest = self.scene.background is not None
         if fault and self._moves:  # a scan knows better
-            self._note(t, fault, not (self.scene.confirms if fault is Fault.STUCK else seen))
+            self._note(
+                t, fault, not (self.scene.confirms if fault is Fault.STUCK else seen or at_rest)
+            )
         if swapped < 0.5:
             # A scanner that faces backwards shows the wearer where two mistakes at once would.
             backwards = seen and forward(antennas, *place) < 0
@@ -77,7 +80,9 @@ class Checks:
             for one in others
         )
         self._doubled = min(max(self._doubled + (dt if double else -dt / 2), 0.0), 2 * _DOUBLE_TIME)
-        self._note(t, Fault.SCAN_MISMATCH, self._doubled > _DOUBLE_TIME)
+        self._note(
+            t, Fault.SCAN_MISMATCH, self._doubled > _DOUBLE_TIME and not self.scene.has_proved
+        )
 
     def finding(self, t: float) -> Finding | None:
         if t < self._until[Fault.STUCK]:  # it alone disables, so nothing may hide it

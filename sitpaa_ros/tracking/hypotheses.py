@@ -12,9 +12,9 @@ import numpy as np
 from sitpaa_ros.compiled import compiled
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.knees import BIASES, CENTRE, ERRORS, STATE_SIZE, VELOCITY
-from sitpaa_ros.tracking.detections import Detections, take
+from sitpaa_ros.tracking.detections import MOVED, Detections, take
 from sitpaa_ros.tracking.ranging import GOING_BEHIND, forward, seed, shadowed_links
-from sitpaa_ros.tracking.track import GATE, Track, gate_distance, place_at, with_room
+from sitpaa_ros.tracking.track import GATE, LATELY, Track, gate_distance, place_at, with_room
 from sitpaa_ros.tracking.view import EMPTY, View, visibility
 
 NEW = -1
@@ -26,6 +26,8 @@ _STANDING, _AT_HAND = (
     2.0,
     0.45,
 )  # s without three steps, after which only a spot this near is theirs
+_UNSHOWN = 1.0  # s
+_UNWITNESSED_SWAP, _WITNESSES = 8.0, 5  # nats, until so many scans have shown it moving
 _SAME_PLACE = 0.3  # m
 # What a seed starts behind the likeliest hypothesis, in nats.
 _LOST, _UNKNOWN_SHADOW = 10.0, 8.0
@@ -46,7 +48,10 @@ def witness(tracks: Array, t: float, seen: Detections, velocities: Array, view: 
             continue
         first = second = -1
         nearest = next_nearest = GATE
+        takes_any = _may_be_anything(track, t)
         for row in range(len(seen.rows)):
+            if not (takes_any or seen.rows[row, 2]):
+                continue
             x, y = seen.rows[row, 0], seen.rows[row, 1]
             distance = gate_distance(track, seen.t - t, x, y, seen.spread)
             vx, vy = (
@@ -63,11 +68,28 @@ def witness(tracks: Array, t: float, seen: Detections, velocities: Array, view: 
                 second, next_nearest = row, distance
         if first >= 0:
             misfit = take(track, t, seen, first, second if seen.per_person > 1 else -1)
+            track.shown = track.seen if seen.rows[first, 2] else track.shown
+            track.moves += seen.rows[first, 2] == MOVED
             evidence = _LIKENESS * seen.rows[first, 2] - _TEMPERING * min(misfit, GATE)
         else:
             x, y = place_at(track, seen.t - t)
             evidence = -_SEEN_THROUGH if visibility(view, x, y) == EMPTY else -_MISSED
         track.weight += 0.0 if seen.is_vague else evidence
+    # Walls bend the ranges enough to mimic swapped antennas, so that claim needs a witness.
+    leading = max([-math.inf] + [track.weight for track in tracks if not track.swapped])
+    for track in tracks:
+        if track.swapped and track.moves < _WITNESSES and leading > -math.inf and not seen.is_vague:
+            track.weight = min(track.weight, leading - _UNWITNESSED_SWAP)
+
+
+@compiled
+def _may_be_anything(track: Track, t: float) -> bool:
+    """Tell whether a hypothesis may take what shows nothing of a person, as legs by a wall do not.
+
+    A door frame looks the same, and must not catch a track whose wearer walks on behind it.
+    """
+    stands = t - track.steps[2] > _STANDING
+    return bool(t - track.seen < LATELY and (stands or t - track.shown < _UNSHOWN))
 
 
 @compiled
@@ -225,7 +247,7 @@ def mirror(track: Track, antennas: Array, front_to_back: bool, left_to_right: bo
         for index in range(STATE_SIZE):
             _reflect(track.covariance[:, index], ERRORS, x, y)
     track.swapped ^= left_to_right
-    track.seen = -math.inf
+    track.seen, track.shown, track.moves = -math.inf, -math.inf, 0.0
 
 
 @compiled

@@ -36,6 +36,18 @@ class Finding(NamedTuple):
     detail: str = ""  # such as which module
 
 
+class Circle(NamedTuple):
+    """An antenna, and its range to the nearer leg as it was measured."""
+
+    x: float
+    y: float
+    radius: float
+
+    @property
+    def centre(self) -> Point:
+        return self.x, self.y
+
+
 class People(NamedTuple):
     """The defaults suit a leg state from another source, of which nothing more is known."""
 
@@ -46,3 +58,4 @@ class People(NamedTuple):
     other_side: float = 0.0  # the probability that they are at the mirror image of their place
     bystanders: Sequence[Bystander] | None = None  # None if nobody tracks them
     finding: Finding | None = None
+    circles: tuple[Circle, ...] = ()  # of the antennas that had a range in this round

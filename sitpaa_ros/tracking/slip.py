@@ -36,14 +36,14 @@ class SceneCheck:
         self._views: deque[tuple[View, float]] = deque()  # each with the turn rate up to it
         self._verdicts: deque[Fault | None] = deque(maxlen=_IN_A_ROW)
         self.confirms = False  # the scene has moved as the odometry says
-        self._has_proved = False  # a straight drive has shown that the mount is right
+        self.has_proved = False  # a straight drive has shown that the mount is right
         self._contradicted = 0.0  # s of straight driving that spoke against it
         self.background: View | None = None  # an earlier view, if the room still agrees with it
 
     @property
     def doubts_the_mount(self) -> bool:
         """A scan that has never agreed with the odometry, and keeps not to, is itself at fault."""
-        return self._contradicted > _LONGEST_CONTRADICTION and not self._has_proved
+        return self._contradicted > _LONGEST_CONTRADICTION and not self.has_proved
 
     def judge(self, view: View, points: Array, wearer: Point) -> Fault | None:
         views = self._views
@@ -69,12 +69,12 @@ class SceneCheck:
                 verdict = Fault.STUCK
             elif as_told > _MOST * count:
                 verdict = Fault.HANDLED
-            if straight and not (unmoved or self._has_proved):
+            if straight and not (unmoved or self.has_proved):
                 rival = min(
                     _disagreements(view, points, _askew(earlier, view, yaw), *slack, wearer)[0]
                     for yaw in _WRONG_YAWS
                 )
-                self._has_proved = agrees and as_told + _FEW * count < rival
+                self.has_proved = agrees and as_told + _FEW * count < rival
                 contradicts = not agrees or rival + _FEW * count < as_told
                 self._contradicted += (view.t - before.t) * contradicts
         self._verdicts.append(verdict)

@@ -20,6 +20,7 @@ TRACK = np.dtype(
         ("covariance", "f8", (STATE_SIZE, STATE_SIZE)),
         ("id", "i8"),  # hypotheses that descend from one seed share it
         ("seen", "f8"),  # when a scan or the radar last saw it
+        ("shown", "f8"),  # when what they saw last had the shape or the motion of a person
         ("sightings", "f8"),  # how many, each counted by what it shows of a person
         ("moves", "f8"),  # how many of those showed it moving
         ("weight", "f8"),  # the logarithm of its odds against the likeliest hypothesis
@@ -111,7 +112,7 @@ def start(track: Track, x: float, y: float, error: float) -> None:
     for axis in range(2):
         track.covariance[CENTRE + axis, CENTRE + axis] = error**2
         track.covariance[VELOCITY + axis, VELOCITY + axis] = 0.7**2
-    track.seen = -math.inf
+    track.seen = track.shown = -math.inf
 
 
 @compiled

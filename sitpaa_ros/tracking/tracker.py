@@ -17,13 +17,13 @@ from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.tracking.checks import Checks
 from sitpaa_ros.tracking.crowd import Crowd
 from sitpaa_ros.tracking.detections import LEGS, MOVED, SPOTS, Detections
-from sitpaa_ros.tracking.people import Bystander, People
+from sitpaa_ros.tracking.people import Bystander, Circle, People
 from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.shins import find_legs
 from sitpaa_ros.tracking.sighting import FADED, RadarReport
 from sitpaa_ros.tracking.strides import is_striding
 from sitpaa_ros.tracking.track import LATELY
-from sitpaa_ros.tracking.view import EMPTY, HIDDEN, View, visibility
+from sitpaa_ros.tracking.view import EMPTY, HIDDEN, NO_VIEW, View, visibility
 from sitpaa_ros.tracking.wearer import NO_CANDIDATES, Wearer
 
 FRESH_START_GAP = 5.0  # s
@@ -36,7 +36,6 @@ _SETTLING, _OLDEST = 0.03, 0.5  # s
 _SAME_PERSON = 0.5  # m
 _CREEP = 0.1  # m/s
 _NO_RANGES = "an antenna has no range to either leg"
-_NO_VIEW = View(-math.inf, 0.0, 0.0, 0.0, 1.0, 0.0, np.empty(0))
 
 _Stamped = TypeVar("_Stamped", Scan, RadarReport)
 
@@ -109,8 +108,9 @@ class Tracker:
         self._wearer: Wearer | None = None
         self._classifier = self._new_classifier()
         self._crowd, self._checks = Crowd(), Checks(moves=self._moves)
-        self._view = _NO_VIEW
+        self._view = NO_VIEW
         self._witnessed = -math.inf
+        self._circles: tuple[Circle, ...] = ()
 
     def _continues(self, t: float, robot: Pose) -> bool:
         dt = t - self._t
@@ -129,7 +129,7 @@ class Tracker:
         view = self._view = View.of(scan, readings, at)
         points = scan.points(readings, at)
         self._checks.see_scene(view, points, self._wearer.place if self._wearer else NOWHERE)
-        legs = find_legs(view, points, self._checks.scene.background or _NO_VIEW)
+        legs = find_legs(view, points, self._checks.scene.background or NO_VIEW)
         self._detect(Detections(view.t, legs, *LEGS), view)
         return legs
 
@@ -142,7 +142,7 @@ class Tracker:
         placed = [spot for spot in report.spots if math.isfinite(sum(spot.position))]
         rows = np.array([(*spot.position, MOVED) for spot in placed if spot.unseen < FADED])
         seen = Detections(float(report.t), rows.reshape(-1, 3), *SPOTS)
-        self._detect(seen, _NO_VIEW)
+        self._detect(seen, NO_VIEW)
         self._crowd.keep_faded(placed, self._view_at(report.t))
 
     def _detect(self, seen: Detections, view: View) -> None:
@@ -158,6 +158,11 @@ class Tracker:
         )
         metres = self._checks.links.sift(ranges, robot)
         silence = self._wearer.silence(t) if self._wearer else math.inf
+        self._circles = tuple(
+            Circle(x, y, min(heard))
+            for (x, y, _), legs in zip(antennas.tolist(), (metres[::2], metres[1::2]), strict=True)
+            if (heard := [one for one in legs if not math.isnan(one)])
+        )
         if silence > FRESH_START_GAP:
             self._wearer = Wearer.found(t, metres, antennas, moves=self._moves)
         if not (wearer := self._wearer):
@@ -204,10 +209,11 @@ class Tracker:
             other_side=wearer.doubts.other_side,
             bystanders=others,
             finding=self._checks.finding(t),
+            circles=self._circles,
         )
 
     def _view_at(self, t: float) -> View:
-        return self._view if t - self._view.t < _OLDEST else _NO_VIEW
+        return self._view if t - self._view.t < _OLDEST else NO_VIEW
 
 
 def _nobody(t: float, frame: str, why: str) -> People:

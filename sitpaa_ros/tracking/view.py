@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from sitpaa_ros.compiled import compiled
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.tracking.scan import Scan
@@ -29,6 +31,9 @@ class View(NamedTuple):
         t, x, y, yaw = map(float, (scan.t, *scanner))
         limits = yaw + scan.angle_min, float(scan.angle_increment), float(scan.range_max)
         return cls(t, x, y, *limits, readings)
+
+
+NO_VIEW = View(-math.inf, 0.0, 0.0, 0.0, 1.0, 0.0, np.empty(0))
 
 
 @compiled

@@ -24,6 +24,7 @@ from sitpaa_ros.tracking.people import People
 _SLACK = 0.6  # m beyond the gap that it should keep
 _NOT_ITS_DOING = Verdict.WALKED_INTO_IT, Verdict.FELL_INTO_IT
 _ONE_ENCOUNTER = 5.0  # s between two waits
+_GIVES_UP = 40.0  # s that the person has been held up
 _SETTLED = round(4.0 / STEP)
 
 
@@ -46,6 +47,8 @@ def follow_home(scenario: Scenario, config: Config) -> tuple[World, closed_loop.
     world, last_move = World(scenario, config), _last_move(scenario)
 
     def has_settled(log: closed_loop.Log) -> bool:
+        if world.story_time - world.walkers[0].clock > _GIVES_UP:
+            return True
         if world.walkers[0].clock < last_move + _SETTLED * STEP:
             return False
         return all(command.mode is Mode.PARKED for command in log.sent[-_SETTLED:])

@@ -21,7 +21,9 @@ _STRIDE = 4  # cells between two waypoints
 class Floor:
     def __init__(self, home: Home) -> None:
         room, ends = Room.of(home.walls, home.furniture), home.walls.reshape(-1, 2)
-        axes = (np.arange(low, high, _CELL) for low, high in zip(ends.min(0), ends.max(0), strict=True))
+        axes = (
+            np.arange(low, high, _CELL) for low, high in zip(ends.min(0), ends.max(0), strict=True)
+        )
         cells = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
         places = cells.reshape(-1, 2)
         spare = _clearances(places, room.segments, room.circles)

@@ -1,0 +1,1 @@
+"""How to move. The planner only proposes: the limiter has the last word."""

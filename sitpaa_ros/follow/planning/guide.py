@@ -1,0 +1,112 @@
+"""Where the person has gone, which the planner keeps from one spell of driving to the next."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from sitpaa_ros.follow.inputs import Inputs
+from sitpaa_ros.follow.limiter import Hazards
+from sitpaa_ros.follow.planning.route import Route, Surroundings, plan_route, survey
+from sitpaa_ros.follow.planning.side_probe import SideProbe
+from sitpaa_ros.follow.planning.sight import Sight
+from sitpaa_ros.follow.planning.trail import Trail, between
+from sitpaa_ros.follow.planning.wake import Wake
+from sitpaa_ros.follow.planning.whereabouts import Whereabouts
+from sitpaa_ros.follow.settings import FollowerSettings
+from sitpaa_ros.geometry import Array
+from sitpaa_ros.legs.person import NOWHERE, LegState, Point
+from sitpaa_ros.tracking.view import EMPTY, span, visibility
+
+_HORIZON = 40  # crumbs that one route covers
+_MOVES = 0.2  # m/s
+_GONE = 1.5  # m from the goal; a fall takes nobody's knees that far
+
+
+class Guide:
+    def __init__(self) -> None:
+        self.trail, self.wake, self.probe = Trail(), Wake(), SideProbe()
+        self.goal: Point = NOWHERE
+        self.goal_is_sure = True  # they were seen to walk there
+        self.whereabouts: Whereabouts | None = None  # while they are out of sight
+        self.range = math.inf  # m: the shortest of the newest ranges
+        self.sight = Sight()
+        self._last_shown, self._was_moving = NOWHERE, False
+
+    def see(self, inputs: Inputs, *, walks: bool) -> None:
+        """Take a round. A sure goal moves only while they walk: who falls lies from there on."""
+        people, robot = inputs.people, inputs.robot[:2]
+        person = people.wearer
+        self.wake.extend(robot)
+        self.trail.forget_passed(robot)
+        if not math.isfinite(sum(person.position)):
+            return
+        distance = math.dist(person.position, robot)
+        self.range = min((one.radius for one in people.circles), default=distance)
+        sight, lost = self.sight, self.whereabouts
+        sight.see(people, inputs.map, is_plausible=not lost or lost.allows(person.position))
+        if sight.is_shown or not (self.trail.floor and inputs.has_scanner):
+            self._last_shown, self._was_moving = (
+                person.position,
+                math.hypot(*person.velocity) > _MOVES,
+            )
+            if walks or len(self.sight.things):
+                self._extend(person.position, inputs)
+            if (walks or not self.goal_is_sure) and not self.trail.is_broken:
+                self.goal, self.goal_is_sure = person.position, walks
+            return
+        has_left = not math.dist(person.position, self._last_shown) < _GONE
+        if self.whereabouts or (
+            not sight.in_view and (walks or self._was_moving or has_left or not self.goal_is_sure)
+        ):
+            self.whereabouts = self.whereabouts or Whereabouts(self.trail.end)
+            stands = person.state == LegState.STOPPED
+            self.whereabouts.see(
+                person.t, people.circles, inputs.map.view, self.sight.things, stands=stands
+            )
+            self.goal, self.goal_is_sure = self.whereabouts.path[-1], False
+
+    def set_off(self, inputs: Inputs, *, anew: bool) -> None:
+        """A new job is for where they are now, even if they crept there."""
+        if not self.whereabouts and (anew or self.goal is NOWHERE):
+            if self.sight.is_shown or not self.trail.floor:
+                self._extend(inputs.people.wearer.position, inputs)
+            self.goal = self.trail.end
+
+    def route(self, inputs: Inputs, known: Hazards, settings: FollowerSettings) -> Route:
+        """Lead to the end of the trail first, and search the map only for the rest."""
+        robot, crumbs = inputs.robot[:2], self.trail.crumbs
+        person = self.goal if self.whereabouts else inputs.people.wearer.position
+        unseen = between(self.whereabouts.path) if self.whereabouts and not crumbs else []
+        ahead = crumbs[:_HORIZON] or unseen[-_HORIZON * 2 :]
+        direct = not crumbs or (not self.whereabouts and len(crumbs) <= _HORIZON)
+        waypoints = [robot, *ahead, *[self.goal] * direct]
+        others = inputs.people.bystanders or ()
+        route = plan_route(
+            waypoints, person, others, self.survey(waypoints, known, settings), settings
+        )
+        if not route.reaches:  # the way round may lead back along the wake
+            around = self.survey(
+                [*waypoints, *self.wake.places, *self._floor()[-_HORIZON:]], known, settings
+            )
+            route = plan_route(waypoints, person, others, around, settings)
+        if not (direct or route.reaches) and len(route.points) < 5:
+            del crumbs[:_HORIZON]
+        return route
+
+    def survey(
+        self, places: list[Point], known: Hazards, settings: FollowerSettings
+    ) -> Surroundings:
+        return survey(
+            places, self.sight.things, known, self._floor() or places[:1], self.wake, settings
+        )
+
+    def _floor(self) -> list[Point]:
+        return [*self.trail.floor, *(between(self.whereabouts.path) if self.whereabouts else ())]
+
+    def _extend(self, place: Point, inputs: Inputs) -> None:
+        if self.whereabouts:
+            self.trail.floor.extend(between(self.whereabouts.path))
+            self.whereabouts = None
+        self.trail.extend(place, inputs.robot[:2], has_map=inputs.has_scanner)

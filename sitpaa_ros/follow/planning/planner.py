@@ -1,0 +1,80 @@
+"""The planner: it keeps up with where the person is, and follows them or gives way."""
+
+from __future__ import annotations
+
+import math
+
+from sitpaa_ros.follow.hazards import hazards, least_distance
+from sitpaa_ros.follow.inputs import Inputs
+from sitpaa_ros.follow.limiter import Hazards
+from sitpaa_ros.follow.planning.giving_way import GivingWay
+from sitpaa_ros.follow.planning.guide import Guide
+from sitpaa_ros.follow.planning.pursuit import Pursuit
+from sitpaa_ros.follow.planning.route import Route
+from sitpaa_ros.follow.reasons import Reason
+from sitpaa_ros.follow.settings import FollowerSettings
+
+_BEHIND = 1.0  # m beyond the gap; a shuffle and a doorway account for less
+_IDLE_PERIOD = 1.0  # s between routes while it stands, which only serve to tell the gap
+
+
+class Planner:
+    def __init__(self) -> None:
+        self.guide = Guide()
+        self.giving_way = GivingWay(self.guide)
+        self.pursuit: Pursuit | None = None  # None unless the gate is open
+        self.route: Route | None = None
+        self.gap = math.nan  # m to the person, along the way there
+        self.setback: Reason | None = None  # why it cannot do its job
+        self._planned, self._was_blocked = -math.inf, False
+
+    def see(
+        self, inputs: Inputs, settings: FollowerSettings, *, walks: bool, trusted: bool
+    ) -> None:
+        """Take each round. Unless it is `trusted`, it starts nothing."""
+        guide, person = self.guide, inputs.people.wearer
+        guide.see(inputs, walks=walks)
+        if trusted:
+            self.giving_way.see(inputs, settings, walks=walks)
+        if self.pursuit or not trusted:
+            return
+        if not guide.whereabouts:
+            self.route, self.gap = None, math.dist(inputs.robot[:2], person.position)
+        elif person.t - self._planned > _IDLE_PERIOD:
+            self._plan(inputs, hazards(inputs, settings, giving_way=False), settings)
+        # Beside a wall, they are out of reach though they are near.
+        usual = max(settings.desired_distance, least_distance(inputs.people, settings))
+        self.setback = None
+        if self.gap > usual + _BEHIND and guide.wake.has_driven:
+            self.setback = Reason.BLOCKED if self._was_blocked else Reason.LEFT_BEHIND
+        if self.giving_way.is_cornered:
+            self.setback = Reason.BLOCKED
+
+    def set_off(self, inputs: Inputs, *, resumes: bool) -> Pursuit:
+        self.guide.set_off(inputs, anew=not (resumes or self.giving_way.step))
+        self.pursuit = Pursuit(inputs, self.guide)
+        return self.pursuit
+
+    def step(
+        self, inputs: Inputs, known: Hazards, settings: FollowerSettings, *, walking: bool
+    ) -> None:
+        pursuit, route = self.pursuit, self._plan(inputs, known, settings)
+        assert pursuit
+        if self.giving_way.step:
+            pursuit.give_way(self.giving_way.step, inputs, settings)
+        else:
+            pursuit.follow(route, inputs, known, walking, settings)
+        self._was_blocked = pursuit.is_blocked
+        self.setback = Reason.BLOCKED if pursuit.is_blocked or self.giving_way.is_cornered else None
+        if self.guide.trail.is_broken:
+            self.setback = Reason.LEFT_BEHIND
+
+    def rest(self) -> None:
+        if self.pursuit and self.pursuit.is_over and not self.guide.whereabouts:
+            self.guide.goal_is_sure = True
+        self.pursuit = None
+
+    def _plan(self, inputs: Inputs, known: Hazards, settings: FollowerSettings) -> Route:
+        route = self.route = self.guide.route(inputs, known, settings)
+        self.gap, self._planned = route.gap, inputs.people.wearer.t
+        return route
