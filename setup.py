@@ -16,7 +16,7 @@ setup(
     packages=find_packages(include=["sitpaa_ros*"]),
     package_data={
         "": ["py.typed", "*.onnx", "*.npz", "*.md", "*.yaml", "*.cfg", "*.html", "*.js"],
-        "sitpaa_ros": ["definitions/*.msg", "sim/scenarios/*.yaml"],
+        "sitpaa_ros": ["definitions/*.msg", "sim/scenarios/*.yaml", "sim/gazebo/*.sdf"],
     },
     entry_points={"console_scripts": ["sitpaa = sitpaa_ros.cli.main:main"]},
     install_requires=[

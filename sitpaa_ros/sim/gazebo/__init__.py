@@ -1,0 +1,1 @@
+"""A scenario in Gazebo, whose physics, lidar and contacts are not ours."""
