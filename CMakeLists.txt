@@ -32,7 +32,7 @@ function(install_program name module arguments)
 endfunction()
 
 foreach(node uwb_ranging leg_state radar_bridge radar_posture acoustic_posture follower
-    simulator recorder player)
+    simulator gazebo recorder player)
   install_program(${node} nodes.run "['${node}']")
 endforeach()
 install_program(nodes nodes.run "")
