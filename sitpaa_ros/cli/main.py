@@ -32,6 +32,7 @@ COMMANDS = {
     "bench safety": "count contacts, false starts and needless stops, with every trouble",
     "bench speed": "time every feature, and the ROS graph against bare nodes",
     "bench faults": "break devices, nodes, the clock and the disk while the robot drives",
+    "bench gazebo": "follow through a door in Gazebo, and say what the robot touched",
     "bench radar": "score posture and falls from radar",
     "bench acoustic": "score seated posture from sound",
 }
