@@ -16,7 +16,7 @@ from sitpaa_ros.errors import InputError
 
 _INSTALL = (
     "sudo apt install libegl-mesa0 libgl1-mesa-dri; micromamba create -p ~/gazebo -c conda-forge "
-    "gz-sim=10 gz-sim-python gz-math-python gz-msgs-python gz-transport-python; "
+    "python=3.11 gz-sim=10 gz-sim-python gz-math-python gz-msgs-python gz-transport-python; "
     "export SITPAA_GAZEBO=~/gazebo"
 )
 _LONGEST_STEP = 120.0  # s; the first one starts the renderer
