@@ -64,7 +64,7 @@ class _Floor:
         corners = np.reshape([box.corners(_CORNER_ROOM) for box in boxes], (-1, 2))
         self._corners = corners[(np.abs(corners) < (length / 2, width / 2)).all(axis=1)]
         self._boxes = boxes
-        side, last_side = rng.uniform(-width / 4, width / 4, 2)
+        side, last_side = rng.uniform(-width / 4, width / 4, 2).tolist()
         self._robot = Pose(-_WALK - GAP, side)
         self._starts = [np.array([-_WALK, side])]
         self._ends = [np.array([[_WALK, last_side]] * 2)]
@@ -74,7 +74,7 @@ class _Floor:
         while True:
             place = self._rng.uniform((-x, -y), (x, y))
             if (
-                planar.clearance(*place, self._walls, NO_CIRCLES) > _OFF_WALLS
+                planar.clearance(place[0], place[1], self._walls, NO_CIRCLES) > _OFF_WALLS
                 and math.dist(place, self._robot[:2]) > _OFF_ROBOT
                 and all(math.dist(place, start) > _APART for start in self._starts)
                 and not any(box.holds(*place) for box in self._boxes)
@@ -87,11 +87,11 @@ class _Floor:
 
     def add_streams(self, people: int, axis: int, along: float, across: float) -> None:
         """Add people anywhere on their way along an axis, every other one in each direction."""
-        order = slice(None, None, -1 if axis else 1)
+        order, extent = ([1, 0], (across, along)) if axis else ([0, 1], (along, across))
         for index in range(people):
             lanes = self._rng.uniform(-across, across, 2)
             ends = np.column_stack([np.array([along, -along]) * (-1) ** index, lanes])
-            self.add(self.place(*(along, across)[order]), ends[:, order])
+            self.add(self.place(*extent), ends[:, order])
 
     def scene(self) -> Scene:
         speeds = self._rng.uniform(_SLOWEST, PERSON_SPEED, len(self._starts))
