@@ -38,6 +38,7 @@ setup(
     ],
     extras_require={
         "train": ["onnx", "scikit-learn", "torch>=2.5"],
+        "bench": ["pytorch-mppi>=0.9.1", "torch>=2.5"],  # a baseline of `bench crowds`
         "test": ["hypothesis", "pytest", "pytest-rerunfailures", "pytest-xdist"],
         "lint": [
             "import-linter",
