@@ -28,6 +28,7 @@ COMMANDS = {
     "bench legs": "score leg states on recorded people",
     "bench tracking": "score the tracker on real scans, and time it",
     "bench follow": "compare the follower with Nav2's in closed loop",
+    "bench crowds": "follow through crowds, beside plain pursuit and MPPI",
     "bench fusion": "count contacts and needless stops with falls and bystanders",
     "bench safety": "count contacts, false starts and needless stops, with every trouble",
     "bench speed": "time every feature, and the ROS graph against bare nodes",
@@ -35,7 +36,7 @@ COMMANDS = {
     "bench radar": "score posture and falls from radar",
     "bench acoustic": "score seated posture from sound",
 }
-_EXTRAS = {"torch": "train", "onnx": "train", "sklearn": "train"}
+_EXTRAS = {"torch": "train", "onnx": "train", "sklearn": "train", "pytorch_mppi": "bench"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
