@@ -30,6 +30,7 @@ class Motion:
     joints: Array  # frames x JOINTS x 3, m
     labels: Array  # stopped, walking, lingering, sit_down, stand_up, seated, fall, lying or other
     fps: float = 30.0
+    aid: str = "none"  # or a `stick` or a `frame`, which stands under the hands
 
     @property
     def duration(self) -> float:

@@ -93,7 +93,7 @@ def encounter_among_posts(
     posts = np.column_stack([places, rng.uniform(0.015, 0.08, len(places))])[clear]
     room = Room(np.empty((0, 4)), posts, 0)
     ranging = Ranging(errors, Obstruction(room, girths, rng), (), float(times[-1]), rng)
-    laser = scanner and Laser(scanner, ORIGIN, room, (), rng)
+    laser = scanner and Laser(scanner, ORIGIN, room, (), rng, [motion.aid])
     rounds, scans = [], []
     for t, pose, body in zip(times.tolist(), poses, bodies, strict=True):
         rounds.append(Ranges.of(t, ranging.measure(t, t, robot.antennas(pose), body)))

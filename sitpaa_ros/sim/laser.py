@@ -8,6 +8,7 @@ import numpy as np
 
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.sim import flesh, planar
+from sitpaa_ros.sim.people.aids import tubes
 from sitpaa_ros.sim.room import Room
 from sitpaa_ros.sim.scanners import ScannerModel
 from sitpaa_ros.sim.troubles import FrozenScan, MisplacedScanner, Trouble, acting
@@ -25,9 +26,11 @@ class Laser:
         room: Room,
         troubles: Sequence[Trouble],
         rng: np.random.Generator,
+        aids: Sequence[str] = (),
     ) -> None:
+        """`aids` has what each person walks with, in the order of the bodies."""
         self._model, self._mount, self._room = model, mount, room
-        self._troubles, self._rng = troubles, rng
+        self._troubles, self._rng, self._aids = troubles, rng, aids
         angles = -model.view / 2 + model.increment * np.arange(model.beams)
         self._beams = np.array([np.cos(angles), np.sin(angles)])
         self._last: Array | None = None
@@ -35,16 +38,19 @@ class Laser:
     def scan(self, stamp: float, t: float, base: Pose, bodies: Array, girths: Array) -> Scan:
         """`t` is the story's time, and `bodies` is people x JOINTS x 3."""
         if self._last is None or not acting(self._troubles, FrozenScan, t):
-            self._last = self._measured(self.true_ranges(t, base, bodies, girths))
+            self._last = self._measured(self.true_ranges(t, base, bodies, girths, self._aids))
         model = self._model
         limits = model.range_min, model.range_max
         return Scan(stamp, -model.view / 2, model.increment, *limits, self._last.copy())
 
-    def true_ranges(self, t: float, base: Pose, bodies: Array, girths: Array) -> Array:
+    def true_ranges(
+        self, t: float, base: Pose, bodies: Array, girths: Array, aids: Sequence[str] = ()
+    ) -> Array:
         pose = base.compose(self._mount)
         for error in acting(self._troubles, MisplacedScanner, t):
             pose = pose.compose(Pose(error.x, error.y, error.yaw))
-        circles = np.concatenate([self._room.circles, flesh.sections(bodies, girths, _HEIGHT)])
+        legs = flesh.sections(bodies, girths, _HEIGHT)
+        circles = np.concatenate([self._room.circles, legs, tubes(bodies, aids)])
         return planar.cast(*pose, self._beams, self._room.segments, circles)
 
     def _measured(self, ranges: Array) -> Array:

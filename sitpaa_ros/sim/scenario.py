@@ -18,6 +18,7 @@ from sitpaa_ros.recordings.yaml_file import as_mapping, read_mapping
 from sitpaa_ros.settings import Settings, refuse_unknown, setting
 from sitpaa_ros.sim.furniture import FARTHEST, Furniture, clutter
 from sitpaa_ros.sim.people import Actor, Build
+from sitpaa_ros.sim.people.aids import AIDS
 from sitpaa_ros.sim.scanners import SCANNERS
 from sitpaa_ros.sim.troubles import FrozenRadar, FrozenScan, MisplacedScanner, Trouble, read_trouble
 from sitpaa_ros.sim.uwb import ERROR_LEVELS, UwbErrors
@@ -68,6 +69,7 @@ class _Person(Settings):
     start: tuple[float, ...] = setting((1.3, 0.0, 0.0), "x, y, yaw.", limits=(-FARTHEST, FARTHEST))
     height: float = setting(1.72, "Standing.", unit="m", limits=(1.2, 2.1))
     speed: float = setting(0.5, "When walking.", unit="m/s", limits=(0.05, 2.0))
+    aid: str = setting("none", "What they walk with.", choices=AIDS)
 
     def check(self) -> None:
         if len(self.start) != 3:
@@ -151,6 +153,7 @@ def in_front(motion: Motion, gap: float = 1.3, lead_in: float = 2.0) -> Motion:
         np.pad(placed.joints, ((frames, 0), (0, 0), (0, 0)), "edge"),
         np.concatenate([["stopped"] * frames, placed.labels]),
         motion.fps,
+        motion.aid,
     )
 
 
@@ -181,7 +184,8 @@ def _perform(description: dict[Any, Any], rng: np.random.Generator) -> Motion:
     person = _Person().updated(description)
     if not isinstance(steps, list) or not steps:
         raise InputError("a person needs a list `does`, with lines such as '- stand: 3'")
-    actor = Actor(Build(height=person.height, speed=person.speed), rng, Pose(*person.start))
+    build = Build(height=person.height, speed=person.speed, aid=person.aid)
+    actor = Actor(build, rng, Pose(*person.start))
     for number, step in enumerate(steps, start=1):
         try:
             for action, value in as_mapping(step, "it").items():

@@ -56,8 +56,8 @@ class World:
         self.walkers = [Walker(person, room, self.robot.radius) for person in people]
         self.girths = self._rng(_GIRTH).uniform(*GIRTHS, len(people))
         self.base = Base(self.robot.radius, room, troubles, self._rng(_BASE))
-        model = SCANNERS[scenario.scanner]
-        self.laser = Laser(model, self.robot.scanner, room, troubles, self._rng(_LASER))
+        model, aids = SCANNERS[scenario.scanner], [person.aid for person in people]
+        self.laser = Laser(model, self.robot.scanner, room, troubles, self._rng(_LASER), aids)
 
         self._end = scenario.person.duration + SETTLING_TIME
         obstruction = Obstruction(room, self.girths, self._rng(_OBSTRUCTION))

@@ -10,8 +10,9 @@ from scipy.ndimage import gaussian_filter1d
 from sitpaa_ros.body import KNEES, Motion
 from sitpaa_ros.geometry import ORIGIN, Array, Pose
 from sitpaa_ros.sim.people import skeleton
+from sitpaa_ros.sim.people.aids import holding
 from sitpaa_ros.sim.people.build import ANKLE_HEIGHT, Build
-from sitpaa_ros.sim.people.gait import FPS, ease, paced_path, stepped
+from sitpaa_ros.sim.people.gait import FASTEST_STEP_TO, FPS, ease, paced_path, stepped, stepped_to
 from sitpaa_ros.sim.people.labels import UPRIGHT, resolve_upright
 from sitpaa_ros.sim.people.skeleton import (
     FEET,
@@ -60,7 +61,9 @@ class Actor:
         knees = gaussian_filter1d(joints[:, KNEES], self.build.knee_softness * FPS, axis=0)
         joints = gaussian_filter1d(joints, 1.0, axis=0, mode="nearest")
         joints[:, KNEES] = knees
-        return Motion(joints, resolve_upright(Motion(joints, np.array(self._labels), FPS)), FPS)
+        bare, aid = Motion(joints, np.array(self._labels), FPS), self.build.aid
+        joints = holding(bare, aid, self.build.height, bare.labels == UPRIGHT)
+        return Motion(joints, resolve_upright(bare), FPS, aid)
 
     def stand(self, seconds: float, sway: float = 0.004) -> None:
         """Keep the feet still. The pelvis wanders by about `sway` metres."""
@@ -84,7 +87,8 @@ class Actor:
         """
         route = np.vstack([self._last[PLACE], np.asarray(waypoints)])
         ramps = self.rng.uniform(0.5, 1.1), stopping_time or self.rng.uniform(0.5, 1.1)
-        places = paced_path(route, speed or self.build.speed, *ramps)
+        speed = speed or self.build.speed
+        places = paced_path(route, speed, *ramps)
         headings = np.full(len(places), self._last[HEADING])
         if face_ahead:
             dx, dy = np.gradient(places, axis=0).T
@@ -96,7 +100,8 @@ class Actor:
         if last_turn:
             turning = min(round(self.rng.uniform(1.2, 2.2) * FPS), len(places))
             headings[-turning:] += last_turn * ease(turning)
-        self._append(stepped(self.build, self.rng, self._last, places, headings), UPRIGHT)
+        gait = stepped_to if speed <= FASTEST_STEP_TO[self.build.aid] else stepped
+        self._append(gait(self.build, self.rng, self._last, places, headings), UPRIGHT)
 
     def turn(self, angle: float, shift: Sequence[float] | Array = (0.0, 0.0)) -> None:
         """Turn in small steps, ending `shift` metres away."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sitpaa_ros.sim.people.aids import AIDS
+
 ANKLE_HEIGHT = 0.07  # m
 
 
@@ -20,6 +22,11 @@ class Build:
     straightness: float = 0.994  # hip to ankle when standing, as a share of the leg's length
     stoop: float = 0.03  # rad of forward lean
     speed: float = 1.0  # m/s, at ease
+    aid: str = "none"  # one of AIDS
+
+    def __post_init__(self) -> None:
+        if self.aid not in AIDS:
+            raise ValueError(f"aid must be one of {', '.join(AIDS)}, not {self.aid!r}")
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> Build:

@@ -5,11 +5,24 @@ from scipy.ndimage import gaussian_filter1d
 
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.sim.people.build import ANKLE_HEIGHT, Build
-from sitpaa_ros.sim.people.skeleton import FEET, HEADING, PLACE, SIDES, Z, direction, foot_under
+from sitpaa_ros.sim.people.skeleton import (
+    FEET,
+    HEADING,
+    PLACE,
+    SIDES,
+    X,
+    Y,
+    Z,
+    direction,
+    foot_under,
+)
 
 FPS = 30.0
 _CORNER_RADIUS = 0.25  # m
 _PATH_STEP = 0.02  # m
+# m/s. Who is faster swings the stick in stride, or has a frame on wheels.
+FASTEST_STEP_TO = {"none": 0.0, "stick": 0.35, "frame": 0.27}
+_RESTS = {"stick": (0.05, 0.5), "frame": (0.6, 1.2)}  # s in which only the aid moves
 
 
 def ease(frames: int) -> Array:
@@ -61,6 +74,44 @@ def stepped(
         leg, now = 1 - leg, now + step
     frames = frames[:now]
     sway = gaussian_filter1d(sway[:now], 4) * np.minimum(1, np.sin(np.linspace(0, np.pi, now)) * 5)
+    frames[:, PLACE] += sway[:, None] * direction(frames[:, HEADING] + np.pi / 2)
+    frames[:, Z] -= _dip(build, frames)
+    return frames
+
+
+def stepped_to(
+    build: Build, rng: np.random.Generator, start: Array, places: Array, headings: Array
+) -> Array:
+    """The same for someone who leans on an aid: it moves, one foot steps, the other draws level."""
+    path = np.column_stack([places, headings])
+    frames = np.tile(start, (len(path) + round(6 * FPS), 1))
+    sway = np.zeros(len(frames))
+    leading, rest, passing = int(rng.integers(2)), rng.uniform(*_RESTS[build.aid]), rng.random()
+    now = 0
+    while now < len(path):
+        rested, *steps = np.rint(
+            FPS
+            * np.array([rest, 1.2 * build.step_time, build.step_time])
+            * rng.uniform(0.8, 1.2, 3)
+        ).astype(int)
+        end = now + rested + sum(steps)
+        # The second foot lands a little behind the first, or a little past it.
+        goals = end, end + round((0.3 * passing - 0.1) * sum(steps))
+        now += rested
+        for leg, step, goal in zip((leading, 1 - leading), steps, goals, strict=True):
+            x, y, heading = path[min(goal, len(path) - 1) if end < len(path) else -1]
+            landing = foot_under(build, np.array([x, y]), heading, SIDES[leg])
+            landing[:2] += rng.normal(0.0, 0.015, 2)
+            _swing(build, frames[now:, FEET[leg]], landing, round(step * build.swing_share))
+            sway[now : now + step] = -SIDES[leg] * 0.12 * build.stance
+            now += step
+    frames = frames[: now + round(0.4 * FPS)]
+    between = gaussian_filter1d((frames[:, FEET[0]] + frames[:, FEET[1]]) / 2, 5, axis=0)
+    # The pelvis need not have started midway between the feet.
+    fading = 1 - np.pad(ease(round(FPS)), (0, len(frames)), "edge")[: len(frames), None]
+    body = between[:, [0, 1, 3]]
+    frames[:, [X, Y, HEADING]] = body + fading * (start[[X, Y, HEADING]] - body[0])
+    sway = gaussian_filter1d(sway[: len(frames)], 4)
     frames[:, PLACE] += sway[:, None] * direction(frames[:, HEADING] + np.pi / 2)
     frames[:, Z] -= _dip(build, frames)
     return frames
