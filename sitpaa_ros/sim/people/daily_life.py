@@ -1,23 +1,41 @@
 """Random stretches of everyday movement, to train on."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sitpaa_ros.body import Motion
 from sitpaa_ros.geometry import Array, wrap
 from sitpaa_ros.sim.people.actor import Actor
+from sitpaa_ros.sim.people.aids import AIDS
 from sitpaa_ros.sim.people.build import Build
 from sitpaa_ros.sim.people.skeleton import direction
+
+_FRAIL_SHARE = 0.3
 
 
 def daily_life(rng: np.random.Generator, seconds: float) -> Motion:
     """Return at least `seconds` of a random person in a room."""
-    actor = Actor(Build.random(rng), rng)
+    frail = rng.random() < _FRAIL_SHARE
+    actor = Actor(_frail(rng) if frail else Build.random(rng), rng)
+    weights = (_HABITS | _FRAIL_HABITS) if frail else _HABITS
     # Each person has habits of their own, so that no order of events can be relied on.
-    habits = rng.dirichlet(list(_HABITS.values()))
+    habits = rng.dirichlet(list(weights.values()))
     actor.stand(0.2)
     while actor.elapsed < seconds:
-        list(_HABITS)[rng.choice(len(_HABITS), p=habits)](actor, rng)
+        list(weights)[rng.choice(len(weights), p=habits)](actor, rng)
     return actor.motion()
+
+
+def _frail(rng: np.random.Generator) -> Build:
+    """Draw a slow walker. Some shuffle in quick, tiny steps, and some take their time."""
+    return replace(
+        Build.random(rng),
+        speed=rng.uniform(0.25, 0.5),
+        step_time=rng.uniform(0.4, 0.8),
+        foot_lift=rng.uniform(0.03, 0.12),
+        aid=AIDS[rng.integers(len(AIDS))],
+    )
 
 
 def _here(actor: Actor) -> Array:
@@ -39,6 +57,23 @@ def _walk(actor: Actor, rng: np.random.Generator, last_turn: float = 0.0) -> Non
     stopping_time = rng.uniform(0.25, 1.2)
     actor.walk_to(waypoints, _pace(actor, rng), stopping_time=stopping_time, last_turn=last_turn)
     actor.overlap(rng.uniform(0.0, 0.8))
+
+
+def _walk_slowly(actor: Actor, rng: np.random.Generator) -> None:
+    """Get somewhere at a crawl, in bouts with pauses between them."""
+    heading, speed = actor.pose.yaw + rng.normal(0, 0.7), 0.14 * 2.4 ** rng.random()
+    bouts = rng.integers(1, 4)
+    for _ in range(bouts):
+        length = rng.uniform(1.3, 3.0) if bouts == 1 else rng.uniform(0.6, 1.4)
+        bend = _here(actor) + length / 2 * direction(heading)
+        heading += rng.normal(0, 0.45)
+        actor.walk_to([bend, bend + length / 2 * direction(heading)], speed)
+        actor.stand(0.2 * 20 ** rng.random(), sway=rng.uniform(0.002, 0.015))
+
+
+def _shuffle(actor: Actor, rng: np.random.Generator) -> None:
+    """Long and wide, as this is what a slow walk is most easily taken for."""
+    actor.linger(rng.uniform(5.0, 12.0), rng.uniform(0.25, 0.42))
 
 
 def _step_aside(actor: Actor, rng: np.random.Generator) -> None:
@@ -147,4 +182,6 @@ _HABITS = {
     _exercise: 0.25,
     _stoop: 0.5,
     _fall: 0.15,
+    _shuffle: 0.7,
 }
+_FRAIL_HABITS = {_walk: 0.6, _walk_to_seat: 0.3, _step_aside: 0.4, _walk_slowly: 5.0}

@@ -22,7 +22,7 @@ from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.recordings.mocap import read_motion
 from sitpaa_ros.sim.encounters import encounter, encounter_among_posts
 from sitpaa_ros.sim.people.daily_life import daily_life
-from sitpaa_ros.sim.people.labels import UPRIGHT, resolve_upright
+from sitpaa_ros.sim.people.labels import relabelled
 from sitpaa_ros.sim.scanners import SCANNERS
 from sitpaa_ros.sim.uwb import ERROR_LEVELS, UwbErrors, modules_on
 from sitpaa_ros.tracking.scan import Scan
@@ -129,14 +129,9 @@ def _padded(features: list[Array], targets: list[int]) -> Example:
 
 def _varied(motion: Motion, rng: np.random.Generator) -> Motion:
     """Return the movement at another size and pace, labelled again."""
-    upright = np.isin(motion.labels, ["stopped", "walking", "lingering"])
     size = rng.uniform(0.7, 1.1)
-    varied = Motion(
-        motion.joints * [size, size, rng.uniform(0.92, 1.08)],
-        np.where(upright, UPRIGHT, motion.labels),
-        motion.fps * rng.uniform(0.75, 1.15),
-    )
-    return replace(varied, labels=resolve_upright(varied))
+    joints = motion.joints * [size, size, rng.uniform(0.92, 1.08)]
+    return relabelled(replace(motion, joints=joints, fps=motion.fps * rng.uniform(0.75, 1.15)))
 
 
 def _worn(motion: Motion, times: Array, rng: np.random.Generator) -> Array:
