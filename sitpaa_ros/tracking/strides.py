@@ -69,6 +69,14 @@ def limit_speed(track: Track, t: float, dt: float, sensor: Point, shadowed: bool
     return cost
 
 
+def present_swing(track: Track, sensor: Point) -> float:
+    """Return the band-passed stride along the line of sight, in metres and with its sign."""
+    fast_x, fast_y, slow_x, slow_y = track["sway"].tolist()
+    x, y = track["mean"][CENTRE : CENTRE + 2].tolist()
+    bearing = math.atan2(y - sensor[1], x - sensor[0])
+    return float((fast_x - slow_x) * math.cos(bearing) + (fast_y - slow_y) * math.sin(bearing))
+
+
 def is_striding(track: Track, t: float) -> bool:
     """Tell whether the last three steps came in a row, and the next is not overdue."""
     latest, _, third = track["steps"].tolist()

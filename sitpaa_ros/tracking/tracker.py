@@ -21,7 +21,8 @@ from sitpaa_ros.tracking.people import Bystander, People
 from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.shins import find_legs
 from sitpaa_ros.tracking.sighting import FADED, RadarReport
-from sitpaa_ros.tracking.strides import is_striding
+from sitpaa_ros.tracking.slow_steps import SlowSteps
+from sitpaa_ros.tracking.strides import is_striding, present_swing
 from sitpaa_ros.tracking.track import LATELY
 from sitpaa_ros.tracking.view import EMPTY, HIDDEN, View, visibility
 from sitpaa_ros.tracking.wearer import NO_CANDIDATES, Wearer
@@ -109,7 +110,7 @@ class Tracker:
         self._wearer: Wearer | None = None
         self._classifier = self._new_classifier()
         self._crowd, self._checks = Crowd(), Checks(moves=self._moves)
-        self._view = _NO_VIEW
+        self._view, self._slow_steps = _NO_VIEW, SlowSteps()
         self._witnessed = -math.inf
 
     def _continues(self, t: float, robot: Pose) -> bool:
@@ -196,11 +197,14 @@ class Tracker:
             self._witnessed = t
         self._checks.see_crowd(t, self._robot, person.position, others, missed=sight == EMPTY)
         seen_moving = own is not None and own.unseen < LATELY and math.hypot(*own.velocity) > _CREEP
+        sensor = self._robot.to_parent(self._mount.x, self._mount.y)
+        swing = present_swing(wearer.best, sensor)
+        slowly = self._slow_steps.vouch(person, sensor, swing, is_seen=wearer.is_seen)
         return People(
             person,
             frame,
             unwitnessed=t - self._witnessed,
-            on_foot=is_striding(wearer.best, t) or (seen_moving and wearer.is_seen),
+            on_foot=is_striding(wearer.best, t) or (seen_moving and wearer.is_seen) or slowly,
             other_side=wearer.doubts.other_side,
             bystanders=others,
             finding=self._checks.finding(t),
