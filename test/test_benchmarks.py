@@ -13,9 +13,9 @@ def test_paper(sitpaa):
 
 def test_legs(sitpaa, data, tmp_path):
     data("mocap")
-    output = sitpaa("bench", "legs", "--clips", 8, "--views", 1, "--workers", 1, "--out", tmp_path)[
-        1
-    ]
+    few = "--clips", 8, "--views", 1, "--walkers", 1, "--workers", 1
+    output = sitpaa("bench", "legs", *few, "--out", tmp_path)[1]
+    assert output.count("0.15 m/s") == output.count("shuffles") == 6
     assert output.count("every threshold tuned") == 2
     assert (tmp_path / "legs_moving.png").stat().st_size > 10_000
 

@@ -3,12 +3,14 @@
 import argparse
 from functools import partial
 
+from sitpaa_ros.bench.legs import slow
 from sitpaa_ros.bench.legs.recorded import Condition, compare, tune_paper, unseen_people
 from sitpaa_ros.bench.legs.scoring import Scores
 from sitpaa_ros.bench.scores import percent, plot_confusions, table
 from sitpaa_ros.cli.options import add_config, add_plots, add_seeded_work, count
 from sitpaa_ros.config import load_config
 from sitpaa_ros.legs.person import STATE_NAMES
+from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.parallel import run_all
 from sitpaa_ros.recordings.files import data_folder
 from sitpaa_ros.recordings.mocap import list_clips
@@ -22,18 +24,41 @@ _HARDER = [
     Condition(True, rate=50.0),
 ]
 _HEADER = ["Condition", "Method", "Balanced accuracy", "False walking", "Walking missed", "Delay"]
+_SLOW_HEADER = ["Pace", "Aid", "Scan", "Called walking", "First after", "On foot"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--views", type=count, default=3, help="of each clip; default: 3")
     parser.add_argument("--clips", type=count, help="use only about this many, for a quick look")
+    parser.add_argument("--walkers", type=count, default=20, help="slow ones; default: 20")
+    parser.add_argument("--only", choices=("recorded", "slow"), help="`slow` needs no data")
     add_config(parser)
     add_seeded_work(parser)
     add_plots(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    settings, workers = load_config(arguments.config).leg_state, arguments.workers
+    settings = load_config(arguments.config).leg_state
+    if arguments.only != "slow":
+        _recorded(arguments, settings)
+    if arguments.only != "recorded":
+        _slow(arguments, settings)
+
+
+def _slow(arguments: argparse.Namespace, settings: LegSettings) -> None:
+    seeds, rows = range(arguments.seed, arguments.seed + arguments.walkers), []
+    for case in slow.CASES:
+        shares = slow.measure(case, seeds, settings, arguments.workers)
+        pace, delay = (
+            (f"{case.speed} m/s", _seconds(shares.delay)) if case.speed else ("shuffles", "")
+        )
+        scan = "with" if case.scan else "without"
+        rows.append([pace, case.aid, scan, percent(shares.walking), delay, percent(shares.on_foot)])
+    print(table(f"{len(seeds)} simulated slow walkers, with typical errors", _SLOW_HEADER, rows))
+
+
+def _recorded(arguments: argparse.Namespace, settings: LegSettings) -> None:
+    workers = arguments.workers
     for_tuning, clips = (
         half[:: max(len(half) // (arguments.clips or len(half)), 1)]
         for half in unseen_people(list_clips(data_folder("mocap")))
@@ -70,4 +95,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _cells(scores: Scores) -> list[str]:
     shares = scores.accuracy, scores.false_walking, scores.missed_walking
-    return [*map(percent, shares), f"{scores.median_delay:.2f} s".replace("inf s", "never")]
+    return [*map(percent, shares), _seconds(scores.median_delay)]
+
+
+def _seconds(delay: float) -> str:
+    return f"{delay:.2f} s".replace("inf s", "never")

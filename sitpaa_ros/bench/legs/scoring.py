@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from sitpaa_ros.legs.knees import Classifier
 from sitpaa_ros.legs.person import LegState
 from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.sim.encounters import Encounter
+from sitpaa_ros.tracking.people import People
 from sitpaa_ros.tracking.tracker import Tracker
 
 _WARM_UP, _SETTLING = 1.0, 0.4  # s not scored at the start of a clip, and of each state
@@ -41,12 +43,18 @@ class Scores(NamedTuple):
         return float(np.median(self.delays)) if len(self.delays) else np.nan
 
 
-def answers(new_classifier: Callable[[], Classifier], encounter: Encounter) -> Array:
-    tracker, states = Tracker(LegSettings(), new_classifier), []
-    for ranges, robot in zip(encounter.rounds, encounter.robot, strict=True):
+def tracked(new_classifier: Callable[[], Classifier], encounter: Encounter) -> list[People]:
+    tracker, people = Tracker(LegSettings(), new_classifier), []
+    for ranges, robot, scan in zip_longest(encounter.rounds, encounter.robot, encounter.scans):
+        if scan:
+            tracker.add_scan(scan)
         tracker.add_odometry(Odometry(ranges.t, robot))
-        states.append(tracker.add_ranges(ranges).wearer.state)
-    return np.array(states)
+        people.append(tracker.add_ranges(ranges))
+    return people
+
+
+def answers(new_classifier: Callable[[], Classifier], encounter: Encounter) -> Array:
+    return np.array([people.wearer.state for people in tracked(new_classifier, encounter)])
 
 
 def scored_truth(encounter: Encounter) -> Array:
