@@ -6,11 +6,12 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-from sitpaa_ros.geometry import clip
+from sitpaa_ros.geometry import Pose, clip
 from sitpaa_ros.legs.person import Person, Point
 
 _WINDOW = 4.0  # s: two cycles of a walking frame, in which 0.15 m/s leads 0.6 m
 _SEEN_PROGRESS, _RANGED_PROGRESS = 0.2, 0.25  # m; more than a body sways and a range drifts
+_SIDEWAYS = 0.75  # of a move aside counts against that: it is how a shadow on one antenna looks
 _LEAP, _FASTEST = 0.1, 0.5  # m, m/s; beyond them, another hypothesis has taken the lead
 _LEAST_SWING = 0.011  # m, as a root mean square; typical ranges to still legs give 0.010
 _LARGEST_SWING = 0.035  # m, so that one jolt does not count for many steps
@@ -50,12 +51,12 @@ class SlowSteps:
         dx, dy = last.x - first.x, last.y - first.y
         if t - self._unseen > _WINDOW and math.hypot(dx, dy) > _SEEN_PROGRESS:
             return True
-        # Ranges alone say little of a move across the line of sight.
         bearing = math.atan2(person.position[1] - sensor[1], person.position[0] - sensor[0])
+        along, across = Pose(yaw=bearing).to_child(dx, dy)
         power = last.power - first.power
         return (
             t - self._shadowed > _WINDOW
-            and abs(dx * math.cos(bearing) + dy * math.sin(bearing)) > _RANGED_PROGRESS
+            and abs(along) - _SIDEWAYS * abs(across) > _RANGED_PROGRESS
             and power > _LEAST_SWING**2 * _WINDOW
             and last.lasting - first.lasting > _LEAST_LIKENESS * power
         )

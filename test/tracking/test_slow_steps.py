@@ -40,3 +40,4 @@ def test_staying_leaping_and_drifting_sideways_do_not_count():
     assert vouched(lambda t: (2, 0), seen=True) == 0
     assert vouched(lambda t: (2 + 0.5 * (t > 6), 0), seen=True) == 0
     assert vouched(lambda t: (2 * math.cos(0.05 * t), 2 * math.sin(0.05 * t))) == 0
+    assert vouched(lambda t: (4 + 0.1 * t, 0.15 * t - 1)) == 0
