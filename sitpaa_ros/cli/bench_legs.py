@@ -32,6 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--clips", type=count, help="use only about this many, for a quick look")
     parser.add_argument("--walkers", type=count, default=20, help="slow ones; default: 20")
     parser.add_argument("--only", choices=("recorded", "slow"), help="`slow` needs no data")
+    parser.add_argument(
+        "--clip-labels", action="store_true", help="score by the labels that the clips come with"
+    )
     add_config(parser)
     add_seeded_work(parser)
     add_plots(parser)
@@ -59,17 +62,21 @@ def _slow(arguments: argparse.Namespace, settings: LegSettings) -> None:
 
 def _recorded(arguments: argparse.Namespace, settings: LegSettings) -> None:
     workers = arguments.workers
+    against_the_paper, harder = (
+        [condition._replace(clip_labels=arguments.clip_labels) for condition in conditions]
+        for conditions in (_AGAINST_THE_PAPER, _HARDER)
+    )
     for_tuning, clips = (
         half[:: max(len(half) // (arguments.clips or len(half)), 1)]
         for half in unseen_people(list_clips(data_folder("mocap")))
     )
     seeds = range(arguments.seed, arguments.seed + arguments.views)
     tune = partial(tune_paper, for_tuning, arguments.seed)
-    fits = run_all(tune, _AGAINST_THE_PAPER, "tuning the paper's method", workers)
-    tuned = dict(zip(_AGAINST_THE_PAPER, fits, strict=True))
+    fits = run_all(tune, against_the_paper, "tuning the paper's method", workers)
+    tuned = dict(zip(against_the_paper, fits, strict=True))
     results = {
         condition: compare(clips, condition, seeds, settings, tuned.get(condition), workers)
-        for condition in _AGAINST_THE_PAPER + _HARDER
+        for condition in against_the_paper + harder
     }
 
     people = len({(clip.source, clip.subject) for clip in clips})
@@ -80,7 +87,7 @@ def _recorded(arguments: argparse.Namespace, settings: LegSettings) -> None:
         for method, scores in methods.items()
     ]
     print(table(title, _HEADER, rows))
-    for condition in _AGAINST_THE_PAPER:
+    for condition in against_the_paper:
         counts = results[condition]["default"].counts
         shares = [
             [name, *(percent(cell / max(row.sum(), 1)) for cell in row)]

@@ -18,6 +18,7 @@ from sitpaa_ros.models.legs import leg_classifier
 from sitpaa_ros.parallel import run_all
 from sitpaa_ros.recordings.mocap import Clip, read_motion
 from sitpaa_ros.sim.encounters import Encounter, encounter
+from sitpaa_ros.sim.people.labels import relabelled
 from sitpaa_ros.sim.uwb import ERROR_LEVELS, modules_on
 
 DEFAULT, TUNED, PUBLISHED = "default", "paper, every threshold tuned", "paper, as shipped"
@@ -27,6 +28,7 @@ class Condition(NamedTuple):
     moving: bool
     errors: str = "typical"
     rate: float = 10.0
+    clip_labels: bool = False  # as the clips come, in which a slow walk is lingering
 
     def __str__(self) -> str:
         robot = "robot moving" if self.moving else "robot still"
@@ -46,6 +48,7 @@ def unseen_people(clips: Sequence[Clip]) -> tuple[list[Clip], list[Clip]]:
 def watch(clip: Clip, condition: Condition, seed: int) -> Encounter:
     rng = np.random.default_rng([seed, zlib.crc32(clip.path.stem.encode())])
     motion = read_motion(clip.path)
+    motion = motion if condition.clip_labels else relabelled(motion)
     times = np.arange(0.0, motion.duration, 1 / condition.rate)
     errors = ERROR_LEVELS[condition.errors]
     modules = modules_on(motion.at(times))
