@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from sitpaa_ros.legs.person import Point
 from sitpaa_ros.legs.ranges import LINKS, Ranges
 
 _AXES = "along", "across"
+_PROGRESS_TIMES = 2, 4, 7  # s
 # A model names those that it takes. Users' models rest on them: add, but never change or remove.
 FEATURES = (
     *(f"{what}_{axis}" for what in ("moved", "stepped") for axis in _AXES),
@@ -28,6 +30,7 @@ FEATURES = (
     *("distance", "bearing_cos", "bearing_sin", "sensor_speed", "sensor_turn_rate"),
     *("jumped", "left_shadowed", "right_shadowed", "interval", "rounds", "newness"),
     *("swing", "witnessed"),
+    *(f"progress_{what}_{span}s" for span in _PROGRESS_TIMES for what in (*_AXES, "length")),
 )
 UNNAMED_FEATURES = FEATURES[:39]  # what a model takes that names none
 _SHORTEST_STEP = 0.075  # s; faster rounds are gathered, so the network runs at about 10 Hz
@@ -43,6 +46,7 @@ class FeatureStream:
         self._change = np.zeros(STATE_SIZE)
         self._changes = np.zeros((len(_MEMORY_TIMES), 4))
         self._rest = _RestingPlace(t, knees.state[:2].tolist())
+        self._progress = _Progress(t)
         self._rounds, self._seen, self._innovation = 0, np.zeros(4), np.zeros(4)
         self._jumped = False
 
@@ -93,6 +97,7 @@ class FeatureStream:
             math.exp(self._start - ranges.t),
             20 * knees.swing,
             float(knees.witnessed),
+            *self._progress.step(ranges.t, (change[0], change[1]), sight),
         ]
         self._t, self._change, self._jumped = ranges.t, np.zeros(STATE_SIZE), False
         self._rounds, self._seen, self._innovation = 0, np.zeros(4), np.zeros(4)
@@ -110,6 +115,27 @@ def _common_errors(state: list[float]) -> tuple[float, float]:
     """Return the error that both legs share, and half of that by which they differ."""
     left_a, left_b, right_a, right_b = state[ERRORS:BIASES]
     return (left_a + left_b + right_a + right_b) / 4, (left_a + left_b - right_a - right_b) / 4
+
+
+class _Progress:
+    """How far the last seconds have led. A slow walk adds up, and a shuffle does not."""
+
+    def __init__(self, t: float) -> None:
+        self._x = self._y = 0.0
+        self._pasts = [deque([(t, 0.0, 0.0)]) for _ in _PROGRESS_TIMES]
+
+    def step(self, t: float, moved: Point, sight: Pose) -> list[float]:
+        self._x, self._y = self._x + moved[0], self._y + moved[1]
+        features: list[float] = []
+        for span, past in zip(_PROGRESS_TIMES, self._pasts, strict=True):
+            past.append((t, self._x, self._y))
+            while t - past[0][0] > span + _SHORTEST_STEP / 2:
+                past.popleft()
+            along, across = sight.to_child(self._x - past[0][1], self._y - past[0][2])
+            # Linear for a shuffle, and flat for a brisk walk, which needs no such help.
+            lengths = along, across, math.hypot(along, across)
+            features += [3 * math.tanh(length) for length in lengths]
+        return features
 
 
 class _RestingPlace:

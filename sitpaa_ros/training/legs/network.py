@@ -21,6 +21,8 @@ from sitpaa_ros.training.legs.examples import NOT_WALKING, Example
 
 _WALKING = LegState.WALKING - 1  # the network has no output for `unknown`
 _UNCLEAR_STEPS = 4  # at the start of a state, which no causal method can have seen yet
+# A slow walk and a shuffle begin alike, and only a false `walking` moves the robot.
+_FALSE_WALK_COST = 0.6  # on top of that of any other mistake
 
 
 class LegNetwork(nn.Module):
@@ -111,6 +113,7 @@ def _loss(logits: Tensor, targets: Tensor, class_weights: Tensor) -> Tensor:
     in_place = known[..., [state for state in range(known.shape[-1]) if state != _WALKING]]
     by_target = torch.cat([0 * known[..., :1], known, in_place.logsumexp(-1, keepdim=True)], -1)
     likelihood = by_target.gather(-1, targets[..., None])[..., 0]
+    likelihood = likelihood + _FALSE_WALK_COST * (targets != LegState.WALKING) * by_target[..., -1]
     settled = targets == targets.roll(_UNCLEAR_STEPS, dims=1)
     weights = class_weights[targets] * torch.where(settled, 1.0, 0.3)
     return -(weights * likelihood).sum() / weights.sum().clamp(min=1)
