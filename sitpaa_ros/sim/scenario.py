@@ -22,6 +22,7 @@ from sitpaa_ros.sim.homes.nav2_map import read_map
 from sitpaa_ros.sim.homes.plans import STYLES, draw_home
 from sitpaa_ros.sim.homes.visits import visit
 from sitpaa_ros.sim.people import Actor, Build
+from sitpaa_ros.sim.people.aids import AIDS
 from sitpaa_ros.sim.scanners import SCANNERS
 from sitpaa_ros.sim.troubles import FrozenRadar, FrozenScan, MisplacedScanner, Trouble, read_trouble
 from sitpaa_ros.sim.uwb import ERROR_LEVELS, UwbErrors
@@ -73,6 +74,7 @@ class _Person(Settings):
     start: tuple[float, ...] = setting((1.3, 0.0, 0.0), "x, y, yaw.", limits=(-FARTHEST, FARTHEST))
     height: float = setting(1.72, "Standing.", unit="m", limits=(1.2, 2.1))
     speed: float = setting(0.5, "When walking.", unit="m/s", limits=(0.05, 2.0))
+    aid: str = setting("none", "What they walk with.", choices=AIDS)
 
     def check(self) -> None:
         if len(self.start) != 3:
@@ -175,6 +177,7 @@ def in_front(motion: Motion, gap: float = 1.3, lead_in: float = 2.0) -> Motion:
         np.pad(placed.joints, ((frames, 0), (0, 0), (0, 0)), "edge"),
         np.concatenate([["stopped"] * frames, placed.labels]),
         motion.fps,
+        motion.aid,
     )
 
 
@@ -205,7 +208,8 @@ def _perform(description: dict[Any, Any], rng: np.random.Generator) -> Motion:
     person = _Person().updated(description)
     if not isinstance(steps, list) or not steps:
         raise InputError("a person needs a list `does`, with lines such as '- stand: 3'")
-    actor = Actor(Build(height=person.height, speed=person.speed), rng, Pose(*person.start))
+    build = Build(height=person.height, speed=person.speed, aid=person.aid)
+    actor = Actor(build, rng, Pose(*person.start))
     for number, step in enumerate(steps, start=1):
         try:
             for action, value in as_mapping(step, "it").items():
