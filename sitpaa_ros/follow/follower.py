@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from sitpaa_ros.follow.alarm import FallAlarm
 from sitpaa_ros.follow.gate import Gate, Job
-from sitpaa_ros.follow.hazards import hazards
 from sitpaa_ros.follow.inputs import Inputs
 from sitpaa_ros.follow.limiter import room_ahead, safe_speed, safe_turn_rate
 from sitpaa_ros.follow.planning.planner import Planner
@@ -171,7 +170,7 @@ class Follower:
         inputs, settings, planner = self.inputs, self.settings, self.planner
         pursuit = planner.pursuit or planner.set_off(inputs, resumes=self._gate.resumes)
         command, gives_way = pursuit.command, planner.giving_way.step is not None
-        known, pose = hazards(inputs, settings, giving_way=gives_way), inputs.pose(now, settings)
+        known, pose = planner.hazards(inputs, settings), inputs.pose(now, settings)
         if plans:
             planner.step(inputs, known, settings, walking=mode is Mode.FOLLOWING)
         metres, ended_by = room_ahead(known, pose, command.arc, settings)

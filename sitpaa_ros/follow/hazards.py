@@ -16,6 +16,7 @@ from sitpaa_ros.legs.person import Point
 from sitpaa_ros.tracking.people import People
 
 _KNEES, _FEET, _STRIDE, _LYING = 0.25, 0.33, 0.45, 1.0  # m round a person's centre
+_A_WALL = 0.55  # m that one adds to a range, at most
 _TOES = 0.15  # m
 _WALKS = 0.3  # m/s
 _FORESIGHT = 0.0, 0.3, 0.6, 0.9, 1.2  # s; the robot needs about a second to see, brake and stand
@@ -33,15 +34,35 @@ def least_distance(people: People, settings: FollowerSettings) -> float:
     return max(settings.min_distance, hidden + settings.reach + _KNEES)
 
 
-def hazards(inputs: Inputs, settings: FollowerSettings, *, giving_way: bool) -> Hazards:
-    people, wearer, robot = inputs.people, inputs.people.wearer, inputs.robot[:2]
+def hazards(
+    inputs: Inputs, settings: FollowerSettings, *, giving_way: bool, out_of_sight: bool
+) -> Hazards:
+    # A bay lies right beside a wall.
+    things = Discs(inputs.map.obstacles, 0.0, Reason.OBSTACLE, 0.0 if giving_way else _TOES)
+    return [_wearer(inputs, settings, giving_way, out_of_sight), *bystanders(inputs), things]
+
+
+def _wearer(
+    inputs: Inputs, settings: FollowerSettings, giving_way: bool, out_of_sight: bool
+) -> Discs | Fence:
+    people, wearer, robot = inputs.people, inputs.people.wearer, inputs.robot
+    if giving_way:  # it may move however near they are, as long as it gets no nearer
+        personal = settings.min_distance - settings.reach - MARGIN
+        return Discs(
+            _rows([wearer.position] * (not out_of_sight)), personal, Reason.AT_DISTANCE, 0.0
+        )
+    distance, least = math.dist(wearer.position, robot[:2]), least_distance(people, settings)
+    if out_of_sight:  # the track may have caught on a door frame, but the ranges still tell
+        distance = max(distance, min((one.radius for one in people.circles), default=0.0) - _A_WALL)
+    if inputs.has_scanner and robot.to_child(*wearer.position)[0] < 0:
+        least = settings.min_distance  # they are behind, and the scan watches the way ahead
     # A fence, as the wearer may be at their mirror image, and may have stopped at the last range.
     coasted = wearer.age * math.hypot(*wearer.velocity)
-    room = math.dist(wearer.position, robot) - coasted - least_distance(people, settings)
-    personal = settings.min_distance - settings.reach - MARGIN
-    if inputs.has_scanner and inputs.robot.to_child(*wearer.position)[0] < 0:
-        room = math.dist(wearer.position, robot) - coasted - settings.min_distance
-    others = people.bystanders or ()
+    return Fence(robot[:2], distance - coasted - least, Reason.AT_DISTANCE)
+
+
+def bystanders(inputs: Inputs) -> list[Discs]:
+    others = inputs.bystanders
     upright = [one.position for one in others if one.has_moved]
     upright += [spot.position for spot in inputs.postures.others]
     posts = [one.position for one in others if not one.has_moved]
@@ -53,15 +74,10 @@ def hazards(inputs: Inputs, settings: FollowerSettings, *, giving_way: bool) -> 
     ]
     down = [spot.position for spot in inputs.postures.others if is_down(spot)]
     return [
-        # To give way, it may move however near they are, as long as it gets no nearer.
-        Fence(robot, math.inf if giving_way else room, Reason.AT_DISTANCE),
-        Discs(_rows([wearer.position]), personal, Reason.AT_DISTANCE, 0.0),
         Discs(_rows(upright), _FEET, Reason.BYSTANDER),
         Discs(_rows(posts), _TOES, Reason.BYSTANDER),
         Discs(_rows(walking), _STRIDE, Reason.BYSTANDER),
         Discs(_rows(down), _LYING, Reason.BYSTANDER),
-        # A bay lies right beside a wall.
-        Discs(inputs.map.obstacles, 0.0, Reason.OBSTACLE, 0.0 if giving_way else _TOES),
     ]
 
 

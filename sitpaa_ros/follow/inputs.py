@@ -14,7 +14,7 @@ from sitpaa_ros.follow.supervisor import Event
 from sitpaa_ros.follow.wheels import WheelWatch
 from sitpaa_ros.geometry import Odometry, Pose, PoseHistory
 from sitpaa_ros.legs.person import LegState, Person
-from sitpaa_ros.tracking.people import People
+from sitpaa_ros.tracking.people import Bystander, People
 from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.sighting import RadarReport
 
@@ -22,6 +22,7 @@ _KNOWN_STATES = frozenset(LegState) - {LegState.UNKNOWN}
 _FASTEST_PERSON, _FASTEST_WALK = 3.5, 2.8  # m/s
 # Steps across the line of sight, in a corner, look a little like sitting. That only ends a walk.
 _CLEAR_SIT_STAND = 0.7  # a probability
+_STANDS = 0.4  # m/s
 _POSITION_NOISE = 0.25  # m
 _ON_TIME = 0.25  # s within which `reaction_time` allows for a sample's age
 
@@ -31,6 +32,7 @@ class Inputs:
         self.people = People(Person(-math.inf), frame="")
         self.robot = Pose()  # at the wearer's time
         self.map = RollingMap()
+        self.bystanders: list[Bystander] = []
         self.has_scanner = False
         self.postures, self.wheels = Postures(), WheelWatch()
         self.frame = ""  # the odometry's
@@ -59,6 +61,12 @@ class Inputs:
         robot = self._odometry.at(people.wearer.t, settings.odom_timeout)
         self.robot = robot or self.robot
         self._doubt = _doubt(before, people, robot, settings)
+        # Seen end on, a wall looks like a leg, and the room kept round that would close a door.
+        self.bystanders = [
+            one
+            for one in people.bystanders or ()
+            if math.hypot(*one.velocity) > _STANDS or not self.map.is_built_in(one.position)
+        ]
         return True
 
     def add_scan(self, now: float, scan: Scan, settings: FollowerSettings) -> None:

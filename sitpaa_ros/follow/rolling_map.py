@@ -11,12 +11,15 @@ import numpy as np
 
 from sitpaa_ros.compiled import compiled
 from sitpaa_ros.geometry import Array, Pose
+from sitpaa_ros.legs.person import Point
 from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.view import NO_VIEW, View
 
 REACH = 8.0  # m
 _CELL = 0.04  # m; each keeps its newest point
 _MOST = 6000  # points
+_BODY = 0.5  # m round a person, which holds a stride, a stick or a frame
+_JOINED = 0.13  # m between two points of one thing
 _NOISE = 0.04  # m by which a return may fall short of the surface
 _VEIL = 11.0  # a surface within 5 degrees of the beam is a mixed pixel behind an edge
 
@@ -32,6 +35,15 @@ class RollingMap:
         self.view, returns = View.of(scan, readings, scanner), scan.points(readings, scanner)
         self.points, self.fresh = _merged(self.points, returns, self.view, float(scan.range_min))
         self.obstacles = np.concatenate([returns[readings < math.inf], self.points[self.fresh :]])
+
+    def loose(self, place: Point) -> Array:
+        """Flag the points that may be someone who stands here: those not joined to more, as a wall is."""
+        return _loose(self.points, *map(float, place))
+
+    def is_built_in(self, place: Point) -> bool:
+        """Tell whether all that is here belongs to something larger, as a door frame does."""
+        near = np.abs(self.points - place).max(axis=1) < _BODY / 2
+        return bool(near.any() and not self.loose(place)[near].any())
 
 
 @compiled
@@ -82,3 +94,20 @@ def _is_reached(view: View, x: float, y: float, distance: float) -> bool:
     return bool(
         view.readings[beam] > distance - _NOISE and view.readings[other] > distance - _NOISE
     )
+
+
+@compiled
+def _loose(points: Array, x: float, y: float) -> Array:
+    """Flood inwards from the points just beyond the body."""
+    squared = (points[:, 0] - x) ** 2 + (points[:, 1] - y) ** 2
+    loose = squared < _BODY**2
+    nearby = np.flatnonzero(squared < (_BODY + _JOINED) ** 2)
+    others = [index for index in nearby if not loose[index]]
+    while others:
+        other = points[others.pop()]
+        for index in nearby:
+            apart = (points[index, 0] - other[0]) ** 2 + (points[index, 1] - other[1]) ** 2
+            if loose[index] and apart < _JOINED**2:
+                loose[index] = False
+                others.append(index)
+    return loose

@@ -13,7 +13,7 @@ from sitpaa_ros.sim.planar import clearance
 _TO_THE_ROBOT, _TO_A_WALL = (0.3, 0.45), (0.22, 0.35)
 _UNEASE = 20.0  # the extra effort of a step, for each metre of room that is lacking
 _LOOK_AHEAD, _NEXT_STEP, _BACK_ON_THE_PATH = 1.6, 0.2, 0.6  # m
-_HALT_ROOM = 0.3  # m; a glance and a halt at 1.2 m/s
+_HALT_FRAMES = 9  # of their path; a glance and half a halt
 _CELL, _HALF = 0.05, 50  # m, and cells from the person to the edge of what they consider
 _STEPS = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3) if math.gcd(x, y) == 1])
 
@@ -43,7 +43,7 @@ def choose_way(
         tight = np.flatnonzero(rooms < _TO_THE_ROBOT[0] + _CELL)
         end = max(tight[0] - 1, 0) if len(tight) else end
         way = _way(start, path[end, :2].copy(), robot, segments, circles)
-        if stepped[end] < _HALT_ROOM or not len(way):
+        if end < _HALT_FRAMES or not len(way):
             return offset[0], offset[1], 0.0, 0.0
     if len(way) < 2:
         return offset[0], offset[1], 0.0, 1.0

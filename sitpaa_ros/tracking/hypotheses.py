@@ -69,7 +69,8 @@ def witness(tracks: Array, t: float, seen: Detections, velocities: Array, view: 
         if first >= 0:
             misfit = take(track, t, seen, first, second if seen.per_person > 1 else -1)
             track.shown = track.seen if seen.rows[first, 2] else track.shown
-            track.moves += seen.rows[first, 2] == MOVED
+            if seen.rows[first, 2] == MOVED:
+                track.moves, track.moved = track.moves + 1, track.seen
             evidence = _LIKENESS * seen.rows[first, 2] - _TEMPERING * min(misfit, GATE)
         else:
             x, y = place_at(track, seen.t - t)
@@ -247,7 +248,8 @@ def mirror(track: Track, antennas: Array, front_to_back: bool, left_to_right: bo
         for index in range(STATE_SIZE):
             _reflect(track.covariance[:, index], ERRORS, x, y)
     track.swapped ^= left_to_right
-    track.seen, track.shown, track.moves = -math.inf, -math.inf, 0.0
+    track.seen = track.shown = track.moved = -math.inf
+    track.moves = 0.0
 
 
 @compiled

@@ -21,6 +21,7 @@ TRACK = np.dtype(
         ("id", "i8"),  # hypotheses that descend from one seed share it
         ("seen", "f8"),  # when a scan or the radar last saw it
         ("shown", "f8"),  # when what they saw last had the shape or the motion of a person
+        ("moved", "f8"),  # when it last had the motion
         ("sightings", "f8"),  # how many, each counted by what it shows of a person
         ("moves", "f8"),  # how many of those showed it moving
         ("weight", "f8"),  # the logarithm of its odds against the likeliest hypothesis
@@ -112,7 +113,7 @@ def start(track: Track, x: float, y: float, error: float) -> None:
     for axis in range(2):
         track.covariance[CENTRE + axis, CENTRE + axis] = error**2
         track.covariance[VELOCITY + axis, VELOCITY + axis] = 0.7**2
-    track.seen = track.shown = -math.inf
+    track.seen = track.shown = track.moved = -math.inf
 
 
 @compiled

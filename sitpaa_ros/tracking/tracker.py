@@ -17,6 +17,7 @@ from sitpaa_ros.legs.settings import LegSettings
 from sitpaa_ros.tracking.checks import Checks
 from sitpaa_ros.tracking.crowd import Crowd
 from sitpaa_ros.tracking.detections import LEGS, MOVED, SPOTS, Detections
+from sitpaa_ros.tracking.fixtures import Fixtures
 from sitpaa_ros.tracking.people import Bystander, Circle, People
 from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.shins import find_legs
@@ -111,6 +112,7 @@ class Tracker:
         self._crowd, self._checks = Crowd(), Checks(moves=self._moves)
         self._view, self._slow_steps = NO_VIEW, SlowSteps()
         self._witnessed = -math.inf
+        self._fixtures = Fixtures()
         self._circles: tuple[Circle, ...] = ()
 
     def _continues(self, t: float, robot: Pose) -> bool:
@@ -131,8 +133,13 @@ class Tracker:
         points = scan.points(readings, at)
         self._checks.see_scene(view, points, self._wearer.place if self._wearer else NOWHERE)
         legs = find_legs(view, points, self._checks.scene.background or NO_VIEW)
-        self._detect(Detections(view.t, legs, *LEGS), view)
-        return legs
+        moved = legs[:, 2] == MOVED
+        self._fixtures.forget(legs[moved])
+        loose = ~self._fixtures.among(view.t, legs)
+        self._detect(Detections(view.t, legs, *LEGS), view, loose)
+        sure = self._wearer.place if self._wearer and self._wearer.is_seen_walking else NOWHERE
+        self._fixtures.learn(view.t, legs[~moved], self._circles, sure)
+        return legs[loose]
 
     def _take_radar(self, report: RadarReport) -> None:
         robot = self.robot_at(report.t) or self._robot
@@ -143,13 +150,16 @@ class Tracker:
         placed = [spot for spot in report.spots if math.isfinite(sum(spot.position))]
         rows = np.array([(*spot.position, MOVED) for spot in placed if spot.unseen < FADED])
         seen = Detections(float(report.t), rows.reshape(-1, 3), *SPOTS)
-        self._detect(seen, NO_VIEW)
+        self._detect(seen, NO_VIEW, slice(None))
         self._crowd.keep_faded(placed, self._view_at(report.t))
 
-    def _detect(self, seen: Detections, view: View) -> None:
+    def _detect(self, seen: Detections, view: View, loose: Array | slice) -> None:
+        """Only the rows that are `loose` may be the wearer's."""
         velocities = self._crowd.add_detections(seen)
         if self._wearer:
-            self._wearer.add_detections(seen, velocities, view)
+            self._wearer.add_detections(
+                seen._replace(rows=seen.rows[loose]), velocities[loose], view
+            )
 
     def _take_ranges(self, ranges: Ranges, robot: Pose, candidates: Array) -> Person:
         t, sensor = float(ranges.t), robot.compose(self._mount)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sitpaa_ros.geometry import Array, Pose
-from sitpaa_ros.legs.knees import BIASES, SHADOW, Knees
+from sitpaa_ros.legs.knees import BIASES, ERRORS, SHADOW, Knees
 from sitpaa_ros.legs.person import Person, Point, Verdict
 from sitpaa_ros.tracking import hypotheses
 from sitpaa_ros.tracking.detections import Detections
@@ -20,7 +20,7 @@ from sitpaa_ros.tracking.view import View
 _BEHIND, _SWAPPED = 0.1, 0.005
 _OUTSIDER = -18.0  # the weight at which a mirror image that was ruled out gets another chance
 _PROOF = 2.5  # m that one antenna has swept round the other
-_AT_REST = 0.02  # m/s
+_AT_REST, _WALKS = 0.02, 0.12  # m/s
 NO_CANDIDATES = np.empty((0, 3))
 
 
@@ -63,6 +63,17 @@ class Wearer:
     @property
     def is_seen(self) -> bool:
         return self.unseen(self._t) < LATELY
+
+    @property
+    def is_seen_walking(self) -> bool:
+        """Legs that move where the ranges say leave no doubt of who they are."""
+        best = self.best
+        is_clear = best["mean"][ERRORS:BIASES].max() < 2 * SHADOW
+        return bool(
+            is_clear
+            and self._t - best["moved"] < LATELY
+            and math.hypot(*best["mean"][2:4]) > _WALKS
+        )
 
     def unseen(self, t: float) -> float:
         """Return the seconds since a scan or the radar saw them."""

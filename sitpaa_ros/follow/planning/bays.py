@@ -74,7 +74,7 @@ def nearest_bay(
                 cost = driven + hop + _TURNING * abs(turn) + _TOWARDS_THEM * max(apart - left, 0.0)
                 if (
                     cost >= lowest
-                    or left < min(apart - 0.02, needs.to_the_person)
+                    or left < min(apart, needs.to_the_person)
                     or at(floor, to_x, to_y) > 0
                 ):
                     break

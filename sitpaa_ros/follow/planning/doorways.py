@@ -41,7 +41,7 @@ def berth(
             inside, outside = beyond - clear - _CLEAR, beyond + clear
             enters = gap < outside - _CLEAR or _is_shut_in(route.surroundings.walls, goal)
             enters |= inside > settings.desired_distance - _HARDLY_NEARER
-            return inside if enters and inside > settings.min_distance else outside
+            return inside if enters and inside > settings.min_distance + _CLEAR else outside
     return None
 
 

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
+from sitpaa_ros.follow.hazards import bystanders
 from sitpaa_ros.follow.inputs import Inputs
-from sitpaa_ros.follow.limiter import Hazards
+from sitpaa_ros.follow.limiter import Discs
 from sitpaa_ros.follow.planning.route import Route, Surroundings, plan_route, survey
 from sitpaa_ros.follow.planning.side_probe import SideProbe
 from sitpaa_ros.follow.planning.sight import Sight
-from sitpaa_ros.follow.planning.trail import Trail, between
+from sitpaa_ros.follow.planning.trail import Trail, between, doubts_along
 from sitpaa_ros.follow.planning.wake import Wake
 from sitpaa_ros.follow.planning.whereabouts import Whereabouts
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.person import NOWHERE, LegState, Point
+from sitpaa_ros.tracking.people import Circle
 from sitpaa_ros.tracking.view import EMPTY, span, visibility
 
 _HORIZON = 40  # crumbs that one route covers
@@ -32,7 +35,7 @@ class Guide:
         self.whereabouts: Whereabouts | None = None  # while they are out of sight
         self.range = math.inf  # m: the shortest of the newest ranges
         self.sight = Sight()
-        self._last_shown, self._was_moving = NOWHERE, False
+        self.is_hidden = False  # out of sight, and not lying in plain view below the scan either
 
     def see(self, inputs: Inputs, *, walks: bool) -> None:
         """Take a round. A sure goal moves only while they walk: who falls lies from there on."""
@@ -46,19 +49,18 @@ class Guide:
         self.range = min((one.radius for one in people.circles), default=distance)
         sight, lost = self.sight, self.whereabouts
         sight.see(people, inputs.map, is_plausible=not lost or lost.allows(person.position))
+        in_the_open = visibility(inputs.map.view, *map(float, person.position)) == EMPTY
+        self.is_hidden = bool(lost) and not (sight.is_shown or in_the_open)
         if sight.is_shown or not (self.trail.floor and inputs.has_scanner):
-            self._last_shown, self._was_moving = (
-                person.position,
-                math.hypot(*person.velocity) > _MOVES,
-            )
             if walks or len(self.sight.things):
                 self._extend(person.position, inputs)
             if (walks or not self.goal_is_sure) and not self.trail.is_broken:
                 self.goal, self.goal_is_sure = person.position, walks
             return
-        has_left = not math.dist(person.position, self._last_shown) < _GONE
+        was_moving = math.hypot(*sight.last.velocity) > _MOVES
+        has_left = not math.dist(person.position, sight.last.position) < _GONE
         if self.whereabouts or (
-            not sight.in_view and (walks or self._was_moving or has_left or not self.goal_is_sure)
+            not sight.in_view and (walks or was_moving or has_left or not self.goal_is_sure)
         ):
             self.whereabouts = self.whereabouts or Whereabouts(self.trail.end)
             stands = person.state == LegState.STOPPED
@@ -74,7 +76,7 @@ class Guide:
                 self._extend(inputs.people.wearer.position, inputs)
             self.goal = self.trail.end
 
-    def route(self, inputs: Inputs, known: Hazards, settings: FollowerSettings) -> Route:
+    def route(self, inputs: Inputs, settings: FollowerSettings) -> Route:
         """Lead to the end of the trail first, and search the map only for the rest."""
         robot, crumbs = inputs.robot[:2], self.trail.crumbs
         person = self.goal if self.whereabouts else inputs.people.wearer.position
@@ -82,31 +84,43 @@ class Guide:
         ahead = crumbs[:_HORIZON] or unseen[-_HORIZON * 2 :]
         direct = not crumbs or (not self.whereabouts and len(crumbs) <= _HORIZON)
         waypoints = [robot, *ahead, *[self.goal] * direct]
-        others = inputs.people.bystanders or ()
+        others, people = inputs.bystanders, bystanders(inputs)
         route = plan_route(
-            waypoints, person, others, self.survey(waypoints, known, settings), settings
+            waypoints, person, others, self.survey(waypoints, people, settings), settings
         )
-        if not route.reaches:  # the way round may lead back along the wake
-            around = self.survey(
-                [*waypoints, *self.wake.places, *self._floor()[-_HORIZON:]], known, settings
+        if not route.reaches:  # look farther: back along the wake, and wherever a guess was off
+            guesses = [
+                *self.trail.guesses,
+                *(doubts_along(self.whereabouts.path) if unseen else ()),
+            ]
+            places = [*waypoints, *self.wake.places, *self._floor()[-_HORIZON:]]
+            route = plan_route(
+                waypoints, person, others, self.survey(places, people, settings, guesses), settings
             )
-            route = plan_route(waypoints, person, others, around, settings)
-        if not (direct or route.reaches) and len(route.points) < 5:
+        if not direct and len(route.points) < 5:
             del crumbs[:_HORIZON]
         return route
 
     def survey(
-        self, places: list[Point], known: Hazards, settings: FollowerSettings
+        self,
+        places: list[Point],
+        people: list[Discs],
+        settings: FollowerSettings,
+        guesses: Sequence[Circle] = (),
     ) -> Surroundings:
-        return survey(
-            places, self.sight.things, known, self._floor() or places[:1], self.wake, settings
-        )
+        floor = self._floor() or places[:1]
+        return survey(places, self.sight.things, people, floor, self.wake, settings, guesses)
+
+    def arrive(self) -> None:
+        if not self.whereabouts:
+            self.goal_is_sure = True
+            self.trail.guesses.clear()
 
     def _floor(self) -> list[Point]:
         return [*self.trail.floor, *(between(self.whereabouts.path) if self.whereabouts else ())]
 
     def _extend(self, place: Point, inputs: Inputs) -> None:
         if self.whereabouts:
-            self.trail.floor.extend(between(self.whereabouts.path))
+            self.trail.bridge([*self.whereabouts.path, place])
             self.whereabouts = None
         self.trail.extend(place, inputs.robot[:2], has_map=inputs.has_scanner)

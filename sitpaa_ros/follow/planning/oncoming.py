@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from typing import NamedTuple
 
-from sitpaa_ros.legs.person import LegState
+from sitpaa_ros.legs.person import NOWHERE, LegState
 from sitpaa_ros.tracking.people import People
 
 _COMING_BACK, _LEAVING = 0.25, 0.1  # m/s towards the robot, and away
 _BODY_LENGTH, _ROUND_THE_CORNER = 2.0, 2.5  # m
+_A_STEP = 0.15  # m
 _WINDOW, _FEWEST = 0.65, 4  # s and rounds over which a range is seen to shorten
 
 
@@ -22,6 +24,7 @@ class _Round(NamedTuple):
 class Oncoming:
     def __init__(self) -> None:
         self.comes = False
+        self._start = NOWHERE  # where they began to come
         self._rounds: deque[_Round] = deque()
 
     def see_track(self, people: People, receding: float, distance: float) -> None:
@@ -29,8 +32,10 @@ class Oncoming:
 
         Nearby it lasts until they walk away: they may have fallen, and lie below a scan.
         """
-        walks = people.wearer.state == LegState.WALKING
-        if self.comes and (walks or distance < _BODY_LENGTH):
+        person, walks = people.wearer, people.wearer.state == LegState.WALKING
+        self._start = self._start if self.comes else person.position
+        has_come = math.dist(self._start, person.position) > _A_STEP and distance < _BODY_LENGTH
+        if self.comes and (walks or has_come):
             self.comes = not (walks and receding >= _LEAVING)
         else:
             self.comes = receding < -_COMING_BACK

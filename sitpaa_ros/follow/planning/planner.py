@@ -41,7 +41,7 @@ class Planner:
         if not guide.whereabouts:
             self.route, self.gap = None, math.dist(inputs.robot[:2], person.position)
         elif person.t - self._planned > _IDLE_PERIOD:
-            self._plan(inputs, hazards(inputs, settings, giving_way=False), settings)
+            self._plan(inputs, settings)
         # Beside a wall, they are out of reach though they are near.
         usual = max(settings.desired_distance, least_distance(inputs.people, settings))
         self.setback = None
@@ -58,10 +58,10 @@ class Planner:
     def step(
         self, inputs: Inputs, known: Hazards, settings: FollowerSettings, *, walking: bool
     ) -> None:
-        pursuit, route = self.pursuit, self._plan(inputs, known, settings)
+        pursuit, route = self.pursuit, self._plan(inputs, settings)
         assert pursuit
         if self.giving_way.step:
-            pursuit.give_way(self.giving_way.step, inputs, settings)
+            pursuit.give_way(self.giving_way.step, inputs, known, settings)
         else:
             pursuit.follow(route, inputs, known, walking, settings)
         self._was_blocked = pursuit.is_blocked
@@ -69,12 +69,16 @@ class Planner:
         if self.guide.trail.is_broken:
             self.setback = Reason.LEFT_BEHIND
 
+    def hazards(self, inputs: Inputs, settings: FollowerSettings) -> Hazards:
+        gives_way = self.giving_way.step is not None
+        return hazards(inputs, settings, giving_way=gives_way, out_of_sight=self.guide.is_hidden)
+
     def rest(self) -> None:
-        if self.pursuit and self.pursuit.is_over and not self.guide.whereabouts:
-            self.guide.goal_is_sure = True
+        if self.pursuit and self.pursuit.is_over and not self.setback:
+            self.guide.arrive()
         self.pursuit = None
 
-    def _plan(self, inputs: Inputs, known: Hazards, settings: FollowerSettings) -> Route:
-        route = self.route = self.guide.route(inputs, known, settings)
+    def _plan(self, inputs: Inputs, settings: FollowerSettings) -> Route:
+        route = self.route = self.guide.route(inputs, settings)
         self.gap, self._planned = route.gap, inputs.people.wearer.t
         return route

@@ -7,7 +7,7 @@ from collections import deque
 
 from sitpaa_ros.follow.hazards import least_distance
 from sitpaa_ros.follow.inputs import Inputs
-from sitpaa_ros.follow.limiter import MARGIN, Hazards, room_ahead, safe_speed
+from sitpaa_ros.follow.limiter import MARGIN, Arc, Hazards, room_ahead, safe_speed
 from sitpaa_ros.follow.lurch import LurchWatch
 from sitpaa_ros.follow.planning.doorways import berth
 from sitpaa_ros.follow.planning.giving_way import Step
@@ -19,7 +19,6 @@ from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.geometry import Pose
 from sitpaa_ros.legs.person import Person, Point
-from sitpaa_ros.tracking.view import EMPTY, visibility
 
 _LOOKAHEAD, _LOOKAHEAD_TIME = 0.35, 0.25  # m, and s at the present speed
 _LOOKAHEAD_PER_METRE, _MOST_DOUBT = 0.25, 0.35  # m for each m beyond the gap, and at most
@@ -33,6 +32,7 @@ _ROLLING = 0.08  # m/s, so that it slows for that and need not stop
 _EDGING = 0.15  # m/s, within the usual gap
 _BLIND_SPEED = 0.3  # m/s, which is usual for a vehicle that cannot detect people
 _TIGHT_TURN = 0.7  # rad of heading error from which it turns on the spot while it gives way
+_SWERVES = 0.0, 0.2, -0.2, 0.4, -0.4, 0.7, -0.7  # rad
 _LONGEST_ROUND = 0.25  # s
 _STALL_TIME, _SECOND_LOOK, _SEARCH_TIME = 2.0, 1.0, 8.0  # s
 
@@ -74,6 +74,8 @@ class Pursuit:
             self._oncoming.see_ranges(people, command.speed)
 
         aim = robot.to_child(*self._aim(route, distance, settings))
+        if excess > _ARRIVAL_DISTANCE:
+            aim = self._clear_of(known, aim, 1, robot, settings)
         bearing = math.atan2(aim[1], aim[0])
         turn_rate, allowed = steer(aim, command.speed, settings)
         pace = self._pace(person, away) if walking and guide.goal_is_sure and not feet else 0.0
@@ -100,8 +102,9 @@ class Pursuit:
         rests = there and aligned and command.speed == 0 and abs(command.w) < 0.1
         self._judge(robot, excess, walking, rests, settings)
 
-    def give_way(self, step: Step, inputs: Inputs, settings: FollowerSettings) -> None:
-        dt, (x, y) = self._advance(inputs), inputs.robot.to_child(*step.aim)
+    def give_way(self, step: Step, inputs: Inputs, known: Hazards, settings: FollowerSettings) -> None:
+        dt, robot = self._advance(inputs), inputs.robot
+        x, y = self._clear_of(known, robot.to_child(*step.aim), step.gear, robot, settings)
         turn_rate, allowed = steer(
             (step.gear * x, step.gear * y), self.command.speed, settings, _TIGHT_TURN
         )
@@ -142,7 +145,7 @@ class Pursuit:
             else min(guide.range - gap - _WALLS, distance - _NEAR_ENOUGH)
         )
         excess, tracked = max(distance - gap, onward), people.wearer.position
-        if visibility(inputs.map.view, *map(float, tracked)) == EMPTY:  # they may be lying there
+        if not guide.is_hidden:  # they may be lying there
             excess = min(excess, math.dist(place, tracked) - gap)
         return distance, excess
 
@@ -155,6 +158,19 @@ class Pursuit:
         )
         lookahead = _LOOKAHEAD + _LOOKAHEAD_TIME * self.command.speed + doubt
         return route.aim(lookahead, settings.half_width + MARGIN)
+
+    def _clear_of(self, known: Hazards, aim: Point, gear: int, robot: Pose, settings: FollowerSettings) -> Point:
+        """Turn the aim a little, where the limiter would not let a slow robot drive straight at it."""
+        if self.command.speed > _BLIND_SPEED / 2:
+            return aim
+        heading = robot.yaw + math.atan2(gear * aim[1], gear * aim[0])
+        for turn in _SWERVES:
+            room = room_ahead(known, robot._replace(yaw=heading + turn), Arc(gear, 0.0), settings)
+            if room.metres > min(2 * _SLACK, math.hypot(*aim) - 2 * MARGIN):
+                return Pose(yaw=turn).to_parent(*aim)
+            if room.reason is Reason.AT_DISTANCE and not turn:
+                break
+        return aim
 
     def _caution(
         self, route: Route, inputs: Inputs, distance: float, settings: FollowerSettings

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitpaa_ros.follow.limiter import MARGIN, Discs, Hazards
+from sitpaa_ros.follow.limiter import MARGIN, Discs
 from sitpaa_ros.follow.planning import search
 from sitpaa_ros.follow.planning.field import Field, add_discs, at, least_along
 from sitpaa_ros.follow.planning.wake import Wake
@@ -17,7 +17,7 @@ from sitpaa_ros.follow.rolling_map import REACH
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.person import Point
-from sitpaa_ros.tracking.people import Bystander
+from sitpaa_ros.tracking.people import Bystander, Circle
 
 _FORESIGHT = np.arange(1.5, 3.1, 0.3)  # s; the limiter's hazards cover the time before
 _WALKS, _SHOULDERS = 0.3, 0.4  # m/s, m
@@ -77,13 +77,15 @@ class Route(NamedTuple):
 def survey(
     places: Sequence[Point],
     things: Array,
-    known: Hazards,
+    people: Sequence[Discs],
     floor: Sequence[Point],
     wake: Wake,
     settings: FollowerSettings,
+    guesses: Sequence[Circle] = (),
 ) -> Surroundings:
     """Cover the first of the `places`, which is the robot's, and the others as far as it sees."""
-    spanned, robot = np.array(places), np.array(places[0])
+    corners = [(x + side * doubt, y + side * doubt) for x, y, doubt in guesses for side in (-1, 1)]
+    spanned, robot = np.array([*places, *corners]), np.array(places[0])
     border = settings.stray_distance + settings.half_width + _BORDER
     low = np.maximum(spanned.min(axis=0) - border, robot - REACH)
     high = np.minimum(spanned.max(axis=0) + border, robot + REACH)
@@ -91,11 +93,12 @@ def survey(
     walls = Field.between(low, high, farthest)
     add_discs(walls, things, 0.0, farthest)
     clearance, covered = walls.copy(), walls.filled(1.0)
-    for one in known:
-        if isinstance(one, Discs) and one.reason is Reason.BYSTANDER:
-            add_discs(clearance, one.centres, one.radius, farthest)
+    for one in people:
+        add_discs(clearance, one.centres, one.radius, farthest)
     add_discs(covered, np.reshape(floor, (-1, 2)), settings.stray_distance, 0.0)
     add_discs(covered, np.reshape(wake.places, (-1, 2)), _OWN_TRACKS, 0.0)
+    for x, y, doubt in guesses:
+        add_discs(covered, np.array([[x, y]]), settings.stray_distance + doubt, 0.0)
     return Surroundings(walls, clearance, covered)
 
 

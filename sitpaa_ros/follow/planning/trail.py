@@ -7,12 +7,14 @@ from collections import deque
 
 from sitpaa_ros.geometry import wrap
 from sitpaa_ros.legs.person import NOWHERE, Point
+from sitpaa_ros.tracking.people import Circle
 
 _SPACING, _FLOOR_SPACING = 0.12, 0.25  # m
 _LOOP = 0.4  # m; a path that comes this near to itself has closed a loop
 _PASSED = 0.6  # m between the robot and a crumb
 _OLDEST = 400  # crumbs, and places on the floor
 _BREAK = 2.0  # m; in a longer stretch that went unmeasured, they may have turned a corner
+_DOUBT_PER_METRE, _MOST_DOUBT, _MOST_GUESSES = 0.6, 2.0, 40  # m for each m, m, and places
 _STRAIGHT_ON = 0.5  # rad
 
 
@@ -20,6 +22,7 @@ class Trail:
     def __init__(self) -> None:
         self.crumbs: list[Point] = []  # those that the robot has still to pass
         self.floor: deque[Point] = deque(maxlen=_OLDEST)
+        self.guesses: deque[Circle] = deque(maxlen=_MOST_GUESSES)  # of the floor, with their doubt
         self.end: Point = NOWHERE
         self.is_broken = False  # the person has gone on from its end, by a way that is not known
 
@@ -36,6 +39,11 @@ class Trail:
             floor.append(robot)
         floor.extend(between([floor[-1], place])[1:])
         self._drop_crumb(place)
+
+    def bridge(self, guessed: list[Point]) -> None:
+        """Take a stretch that they walked out of sight."""
+        self.floor.extend(between(guessed))
+        self.guesses.extend(doubts_along(guessed))
 
     def forget_passed(self, robot: Point) -> None:
         passed = [i for i, crumb in enumerate(self.crumbs) if math.dist(crumb, robot) < _PASSED]
@@ -61,6 +69,14 @@ class Trail:
     def _leads_to(self, place: Point) -> bool:
         earlier, last = self.floor[-min(len(self.floor), 6)], self.floor[-1]
         return abs(wrap(_bearing(earlier, last) - _bearing(last, place))) < _STRAIGHT_ON
+
+
+def doubts_along(guessed: list[Point]) -> list[Circle]:
+    """The farther from where they were last seen, the more a guess may be off."""
+    return [
+        Circle(*place, min(_DOUBT_PER_METRE * math.dist(place, guessed[0]), _MOST_DOUBT))
+        for place in between(guessed)[::-3]
+    ][-_MOST_GUESSES:]
 
 
 def between(path: list[Point]) -> list[Point]:
