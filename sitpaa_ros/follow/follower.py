@@ -67,6 +67,11 @@ class Follower:
         self._gate, self.planner = Gate(), Planner()
         self._out_of_range = False
 
+    @property
+    def setback(self) -> Reason | None:
+        """Why it cannot keep up with its person, whatever else holds it just now."""
+        return Reason.LEFT_BEHIND if self._out_of_range else self.planner.setback
+
     def enable(self, now: float) -> Event | None:
         """Return why it refuses, or None once it is enabled."""
         self.vouch(now)
@@ -155,7 +160,7 @@ class Follower:
         if not mode.may_move:
             planner.rest()
         if mode is Mode.DISABLED or event.reason is Reason.HANDLED:
-            self.planner, self._out_of_range = Planner(), False  # it may be anywhere afterwards
+            self._start_afresh()
         elif plans:
             walks = self._gate.sees_a_walk(people.wearer.t)
             planner.see(inputs, settings, walks=walks, trusted=mode is not Mode.HOLDING)
@@ -165,6 +170,12 @@ class Follower:
             setback = planner.setback if mode is Mode.PARKED else None
             self.command = Command(mode, setback or event.reason, detail=event.detail)
         self._decided(now, answers)
+
+    def _start_afresh(self) -> None:
+        """Someone may take the robot anywhere, so its trail and its wake are void."""
+        if self.planner.has_seen:
+            self.planner, self._out_of_range = Planner(), False
+        self.planner.gap = math.dist(self.inputs.people.wearer.position, self.inputs.robot[:2])
 
     def _drive(self, now: float, mode: Mode, moving: Event, plans: bool) -> Command:
         inputs, settings, planner = self.inputs, self.settings, self.planner

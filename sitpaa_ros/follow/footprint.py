@@ -81,3 +81,35 @@ def _distance_after(corners: Array, x: float, y: float, v: float, w: float, t: f
         return distance_to(corners, x - v * t, y)
     cos, sin, radius = math.cos(w * t), math.sin(w * t), v / w
     return distance_to(corners, cos * x + sin * (y - radius), cos * (y - radius) - sin * x + radius)
+
+
+@compiled
+def meets(
+    walkers: Array,
+    corners: Array,
+    margin: float,
+    pose: Array,
+    curvature: float,
+    travel: Array,
+    step: float,
+) -> bool:
+    """Tell whether a robot that has driven `travel` at each step drives at someone who is too near.
+
+    A row of `walkers` is x, y, vx, vy.
+    """
+    x, y, yaw = pose
+    for index in range(1, len(travel)):
+        driven, t = travel[index] - travel[index - 1], index * step
+        yaw += curvature * abs(driven)
+        cos, sin = math.cos(yaw), math.sin(yaw)
+        x, y = x + driven * cos, y + driven * sin
+        for walker in walkers:
+            east, north = walker[0] + t * walker[2] - x, walker[1] + t * walker[3] - y
+            ahead, left = cos * east + sin * north, cos * north - sin * east
+            room = distance_to(corners, ahead, left)
+            if (
+                room < margin
+                and room < distance_to(corners, ahead + 1e-3 * travel[-1], left) - 1e-9
+            ):
+                return True
+    return False

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from sitpaa_ros.follow.inputs import Inputs
-from sitpaa_ros.follow.limiter import MARGIN, Discs, Fence, Hazards
+from sitpaa_ros.follow.limiter import MARGIN, Discs, Fence, Hazards, Walkers
 from sitpaa_ros.follow.postures import is_down
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.settings import FollowerSettings
@@ -18,8 +18,6 @@ from sitpaa_ros.tracking.people import People
 _KNEES, _FEET, _STRIDE, _LYING = 0.25, 0.33, 0.45, 1.0  # m round a person's centre
 _A_WALL = 0.55  # m that one adds to a range, at most
 _TOES = 0.15  # m
-_WALKS = 0.3  # m/s
-_FORESIGHT = 0.0, 0.3, 0.6, 0.9, 1.2  # s; the robot needs about a second to see, brake and stand
 _BLINK = 0.5  # s for which a second sensor may miss the wearer
 _UNSEEN_RISE = 1.0  # m/s at which, after that, they may come nearer than they seem
 
@@ -39,7 +37,13 @@ def hazards(
 ) -> Hazards:
     # A bay lies right beside a wall.
     things = Discs(inputs.map.obstacles, 0.0, Reason.OBSTACLE, 0.0 if giving_way else _TOES)
-    return [_wearer(inputs, settings, giving_way, out_of_sight), *bystanders(inputs), things]
+    walking = Walkers(inputs.walkers, _STRIDE, Reason.BYSTANDER)
+    return [
+        _wearer(inputs, settings, giving_way, out_of_sight),
+        *bystanders(inputs),
+        walking,
+        things,
+    ]
 
 
 def _wearer(
@@ -62,21 +66,15 @@ def _wearer(
 
 
 def bystanders(inputs: Inputs) -> list[Discs]:
-    others = inputs.bystanders
+    """Return the room round those who stand, and round everyone whom the radar sees."""
+    others = [one for one in inputs.bystanders if not one.walks]
     upright = [one.position for one in others if one.has_moved]
     upright += [spot.position for spot in inputs.postures.others]
     posts = [one.position for one in others if not one.has_moved]
-    walking = [
-        (x + vx * ahead, y + vy * ahead)
-        for _, (x, y), (vx, vy), _, has_moved in others
-        for ahead in _FORESIGHT
-        if has_moved and math.hypot(vx, vy) > _WALKS
-    ]
     down = [spot.position for spot in inputs.postures.others if is_down(spot)]
     return [
         Discs(_rows(upright), _FEET, Reason.BYSTANDER),
         Discs(_rows(posts), _TOES, Reason.BYSTANDER),
-        Discs(_rows(walking), _STRIDE, Reason.BYSTANDER),
         Discs(_rows(down), _LYING, Reason.BYSTANDER),
     ]
 

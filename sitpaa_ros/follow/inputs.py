@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from sitpaa_ros.follow.feed import Feed
 from sitpaa_ros.follow.postures import FRESH, Postures
 from sitpaa_ros.follow.reasons import Reason
@@ -12,7 +14,7 @@ from sitpaa_ros.follow.rolling_map import RollingMap
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.supervisor import Event
 from sitpaa_ros.follow.wheels import WheelWatch
-from sitpaa_ros.geometry import Odometry, Pose, PoseHistory
+from sitpaa_ros.geometry import Array, Odometry, Pose, PoseHistory
 from sitpaa_ros.legs.person import LegState, Person
 from sitpaa_ros.tracking.people import Bystander, People
 from sitpaa_ros.tracking.scan import Scan
@@ -22,7 +24,6 @@ _KNOWN_STATES = frozenset(LegState) - {LegState.UNKNOWN}
 _FASTEST_PERSON, _FASTEST_WALK = 3.5, 2.8  # m/s
 # Steps across the line of sight, in a corner, look a little like sitting. That only ends a walk.
 _CLEAR_SIT_STAND = 0.7  # a probability
-_STANDS = 0.4  # m/s
 _POSITION_NOISE = 0.25  # m
 _ON_TIME = 0.25  # s within which `reaction_time` allows for a sample's age
 
@@ -33,6 +34,7 @@ class Inputs:
         self.robot = Pose()  # at the wearer's time
         self.map = RollingMap()
         self.bystanders: list[Bystander] = []
+        self.walkers: Array = np.empty((0, 4))  # x, y, vx and vy of those who walk
         self.has_scanner = False
         self.postures, self.wheels = Postures(), WheelWatch()
         self.frame = ""  # the odometry's
@@ -65,8 +67,10 @@ class Inputs:
         self.bystanders = [
             one
             for one in people.bystanders or ()
-            if math.hypot(*one.velocity) > _STANDS or not self.map.is_built_in(one.position)
+            if one.walks or not self.map.is_built_in(one.position)
         ]
+        walking = [(*one.position, *one.velocity) for one in self.bystanders if one.walks]
+        self.walkers = np.array(walking, float).reshape(-1, 4)
         return True
 
     def add_scan(self, now: float, scan: Scan, settings: FollowerSettings) -> None:
@@ -145,7 +149,9 @@ def _doubt(
     others = (sum(one.position) + sum(one.velocity) for one in people.bystanders or ())
     if person.state not in _KNOWN_STATES:
         return Reason.PERSON_UNKNOWN
-    if not math.isfinite(sum(numbers) + sum(others) + people.other_side):
+    if not math.isfinite(
+        sum(numbers) + sum(others) + people.other_side + sum(map(sum, people.circles))
+    ):
         return Reason.PERSON_UNKNOWN
     if not all(size >= 0 for size in (person.age, people.unwitnessed, *person.covariance[::2])):
         return Reason.PERSON_UNKNOWN

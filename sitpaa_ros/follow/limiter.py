@@ -6,10 +6,13 @@ It has no state, and knows nothing of following.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from sitpaa_ros.follow.footprint import Footprint
+import numpy as np
+
+from sitpaa_ros.follow.footprint import Footprint, meets
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.geometry import Array, Pose
@@ -17,6 +20,8 @@ from sitpaa_ros.legs.person import Point
 
 MARGIN = 0.03  # m that stay free all round the robot
 _SLOW = 0.3  # m/s; below it, a turn is too tight to say where the robot is heading
+_SPEEDS, _STEP = 12, 0.1  # that are tried against people who walk, and s
+_AT_REST = 0.1  # s for which it has stood by the time that someone gets there
 _SPARE = 1.0  # m beyond the longest stop, past which room makes no difference
 
 
@@ -43,6 +48,25 @@ class Discs(NamedTuple):
         return body.room(self.centres, robot, arc, self.radius + MARGIN, most) - self.ahead
 
 
+class Walkers(NamedTuple):
+    """People who walk on. The robot must stand before it would drive at one of them."""
+
+    rows: Array  # x, y, vx, vy
+    radius: float
+    reason: Reason
+
+    def room(self, robot: Pose, arc: Arc, settings: FollowerSettings) -> float:
+        (corners, padding), pose, room = settings.outline, np.array(robot, float), 0.0
+        margin = padding + self.radius + MARGIN
+        for travel in _stops(settings) if len(self.rows) else ():
+            if meets(
+                self.rows, corners, margin, pose, float(arc.curvature), arc.gear * travel, _STEP
+            ):
+                return room
+            room = float(travel[-1])
+        return math.inf
+
+
 class Fence(NamedTuple):
     """A circle to keep within, whichever way the robot drives forwards."""
 
@@ -59,7 +83,7 @@ class Room(NamedTuple):
     reason: Reason  # what ends it
 
 
-Hazards = Sequence[Discs | Fence]
+Hazards = Sequence[Discs | Walkers | Fence]
 
 
 def room_ahead(hazards: Hazards, robot: Pose, arc: Arc, settings: FollowerSettings) -> Room:
@@ -67,9 +91,7 @@ def room_ahead(hazards: Hazards, robot: Pose, arc: Arc, settings: FollowerSettin
     return min(rooms, key=lambda room: room.metres)
 
 
-def safe_turn_rate(
-    hazards: Iterable[Discs | Fence], robot: Pose, way: float, settings: FollowerSettings
-) -> float:
+def safe_turn_rate(hazards: Hazards, robot: Pose, way: float, settings: FollowerSettings) -> float:
     """A polygon's corners swing out in a turn. `way` is positive for one to the left."""
     body, twist = Footprint(*settings.outline), (0.0, math.copysign(1.0, way))
     if not (way and settings.footprint):
@@ -88,6 +110,21 @@ def safe_speed(room: float, settings: FollowerSettings) -> float:
 
 def stopping_distance(speed: float, settings: FollowerSettings) -> float:
     return speed * settings.reaction_time + speed**2 / (2 * settings.braking)
+
+
+@lru_cache(maxsize=2)
+def _stops(settings: FollowerSettings) -> list[Array]:
+    """Return how far it has come at each step of a stop, from one speed after another."""
+    stops = []
+    for speed in np.linspace(0, settings.max_speed, _SPEEDS + 1)[1:]:
+        braked = speed / settings.braking
+        t = np.arange(0, settings.reaction_time + braked + _AT_REST + _STEP, _STEP)
+        braking = np.clip(t - settings.reaction_time, 0, braked)
+        stops.append(
+            speed * (np.minimum(t, settings.reaction_time) + braking)
+            - settings.braking * braking**2 / 2
+        )
+    return stops
 
 
 def _stoppable(room: float, braking: float, delay: float) -> float:

@@ -32,7 +32,9 @@ class LurchWatch:
         was_slow = math.dist(first.position, onset.position) < _SLOW * (onset.t - first.t)
         if was_slow and math.dist(onset.position, person.position) > _FAST * _SUDDEN:
             self._feet, self._lurched = self._feet or onset.position, person.t
-        walks_on = all(one.state == LegState.WALKING for one in rounds if person.t - one.t < _SUDDEN)
+        walks_on = all(
+            one.state == LegState.WALKING for one in rounds if person.t - one.t < _SUDDEN
+        )
         if self._feet and (
             math.dist(self._feet, person.position) > _BODY_LENGTH
             or (walks_on and person.t - self._lurched > _LONGEST_FALL)

@@ -12,7 +12,7 @@ from sitpaa_ros.geometry import Odometry
 from sitpaa_ros.legs.person import Person, Point
 from sitpaa_ros.legs.ranges import LINKS, Ranges
 from sitpaa_ros.messages import Message, planar_pose, seconds
-from sitpaa_ros.tracking.people import Bystander, Fault, Finding, People
+from sitpaa_ros.tracking.people import Bystander, Circle, Fault, Finding, People
 from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.sighting import RadarReport, Sighting
 
@@ -54,6 +54,7 @@ def people_of(message: Message) -> People:
         message.other_side,
         [Bystander(one.id, *_motion(one), one.unseen, one.has_moved) for one in message.bystanders],
         Finding(Fault(message.fault), message.detail) if message.fault else None,
+        tuple(map(Circle, *(message.circles[part::3] for part in range(3)))),
     )
 
 

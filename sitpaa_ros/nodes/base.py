@@ -28,6 +28,7 @@ class Health:
     fault: str | None = None
     values: Mapping[str, object] = field(default_factory=dict)
     hardware_id: str = "none"
+    is_a_warning: bool = False  # nothing is broken
 
 
 class SitpaaNode(Node, Generic[AnySettings]):  # type: ignore[misc]
@@ -118,8 +119,9 @@ class SitpaaNode(Node, Generic[AnySettings]):  # type: ignore[misc]
             if health.fault and health.fault != self._logged_faults.get(part):
                 self.get_logger().warning(f"{part}: {health.fault}")
             self._logged_faults[part] = health.fault
+            trouble = DiagnosticStatus.WARN if health.is_a_warning else DiagnosticStatus.ERROR
             status = DiagnosticStatus(
-                level=DiagnosticStatus.ERROR if health.fault else DiagnosticStatus.OK,
+                level=trouble if health.fault else DiagnosticStatus.OK,
                 name=f"{self.get_fully_qualified_name()}: {part}",
                 message=health.fault or "ok",
                 hardware_id=health.hardware_id,

@@ -43,16 +43,20 @@ def follower_markers(stamp: Header, follower: Follower) -> MarkerArray:
     command, wearer = follower.command, follower.inputs.people.wearer
     drawing, inputs, settings = Drawing(stamp), follower.inputs, follower.settings
     colour, place = RED if follower.alarm.raised else _MODE_COLOURS[command.mode], inputs.robot[:2]
-    width = 2 * settings.robot_radius
-    drawing.add("robot", Marker.CYLINDER, colour, (width, width, 0.3), (*place, 0.15), alpha=0.7)
+    if settings.footprint:
+        corners = [inputs.robot.to_parent(*corner) for corner in settings.outline[0].tolist()]
+        drawing.add("robot", Marker.LINE_STRIP, colour, (0.04,), points=[*corners, corners[0]])
+    else:
+        size = 2 * settings.robot_radius, 2 * settings.robot_radius, 0.3
+        drawing.add("robot", Marker.CYLINDER, colour, size, (*place, 0.15), alpha=0.7)
     drawing.text("status", f"{command.mode.name}\n{command.reason.code}", colour, (*place, 0.9))
-    if len(follower.trail.crumbs) > 1:
-        drawing.add("path", Marker.LINE_STRIP, GREEN, (0.03,), points=follower.trail.crumbs)
+    if (route := follower.planner.route) and len(route.points) > 1:
+        drawing.add("path", Marker.LINE_STRIP, GREEN, (0.03,), points=route.points)
     if math.isfinite(sum(wearer.position)):
         ring = complex(*wearer.position) + settings.desired_distance * _CIRCLE
         points = zip(ring.real, ring.imag, strict=True)
         drawing.add("gap", Marker.LINE_STRIP, WHITE, (0.01,), alpha=0.5, points=points)
-    if len(inputs.obstacles):
-        shown = inputs.obstacles[:: 1 + len(inputs.obstacles) // 200]
+    if len(inputs.map.obstacles):
+        shown = inputs.map.obstacles[:: 1 + len(inputs.map.obstacles) // 200]
         drawing.add("obstacles", Marker.POINTS, ORANGE, (0.03, 0.03), points=shown)
     return drawing.array

@@ -17,6 +17,7 @@ from sitpaa_ros.follow.follower import TICK, Follower
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.follow.supervisor import top
+from sitpaa_ros.follow.warm_up import warm_up
 from sitpaa_ros.messages import seconds
 from sitpaa_ros.messages.following import (
     RadarFrames,
@@ -44,6 +45,7 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
     def __init__(self, **options: Any) -> None:
         super().__init__("follower", FollowerSettings(), live=_LIVE, **options)
         settings = self.settings
+        warm_up()
         self.follower = Follower(settings, self._on_decision)
         self._command, self._sent = self.follower.command, -math.inf
         self._radar = RadarFrames()
@@ -81,11 +83,15 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
         now, inputs = self.now(), self.follower.inputs
         defect = top(event for event in self.follower.events(now) if event.reason.is_a_defect)
         ages = {f"age of {topic}": f"{age:.2f}" for topic, age in inputs.ages(now).items()}
+        setback, gap = self.follower.setback, self.follower.planner.gap
         lost = [f"{source}/posture" for source in inputs.lost_sensors(now)]
         return {
             "inputs": Health(defect.explanation if defect else None, ages),
             "cmd_vel": Health(self._output.mismatch()),
             "optional sensors": Health(_GONE_QUIET.format(" and ".join(lost)) if lost else None),
+            "following": Health(
+                setback and setback.text, {"gap (m)": f"{gap:.2f}"}, is_a_warning=True
+            ),
             "falls": Health(Reason.FALL.text if self.follower.alarm.raised else None),
         }
 
@@ -130,6 +136,7 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
             explanation=command.explanation,
             v=command.v,
             w=command.w,
+            gap=float(self.follower.planner.gap),
             legs_stamp=stamp(max(inputs.people.wearer.t, 0.0)),
         )
         self._status.publish(status)

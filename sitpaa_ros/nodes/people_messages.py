@@ -31,6 +31,7 @@ def people_message(stamp: Header, people: People) -> msg.People:
             msg.Bystander(id=one.id, unseen=one.unseen, has_moved=one.has_moved, **_motion(one))
             for one in people.bystanders or ()
         ],
+        circles=[number for circle in people.circles for number in circle],
         fault=finding.fault.value if finding else "",
         detail=finding.detail if finding else "",
     )

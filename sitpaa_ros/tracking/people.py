@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from sitpaa_ros.legs.person import Person, Point
 
+_WALKS = 0.3  # m/s
+
 
 class Bystander(NamedTuple):
     id: int
@@ -16,6 +18,10 @@ class Bystander(NamedTuple):
     velocity: Point
     unseen: float = 0.0  # s
     has_moved: bool = True  # if not, it may as well be a post
+
+    @property
+    def walks(self) -> bool:
+        return self.has_moved and math.hypot(*self.velocity) > _WALKS
 
 
 class Fault(Enum):

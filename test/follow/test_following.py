@@ -58,7 +58,7 @@ def test_a_noisy_velocity_does_not_let_it_nudge_towards_them():
 
 def test_it_does_not_close_in_on_someone_nearby_who_came_at_it_and_may_have_fallen():
     rig = Rig(place=(1.6, 0.0)).driving()
-    rig.run(LegState.LINGERING, 0.2, (-0.5, 0.0))
+    rig.run(LegState.LINGERING, 0.5, (-0.5, 0.0))
     assert {one.v for one in rig.run(LegState.STOPPED, 5)} == {0}
 
 

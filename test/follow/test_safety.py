@@ -22,6 +22,7 @@ from sitpaa_ros.tracking.scan import Scan
 from sitpaa_ros.tracking.sighting import Sighting
 
 LIMITS = FollowerSettings()
+HANDLED = {"unwitnessed": 0.0, "finding": Finding(Fault.HANDLED)}
 
 
 def test_01_it_starts_disabled():
@@ -97,9 +98,31 @@ def test_08_each_input_has_an_age_limit_and_walking_resumes_it(silent, limit, re
     rig.driving().silent = {silent}
     rig.walk(limit + 0.1)
     assert rig.command[:4] == (Mode.HOLDING, reason, 0, 0)
+    rig.run(LegState.STOPPED, 9)
     rig.silent = set()
     assert still(rig.run(LegState.STOPPED, 3))
     rig.driving()
+
+
+@pytest.mark.parametrize(
+    ("hold", "resumes"),
+    [({"silent": {"odom"}}, True), ({"silent": {"legs"}}, True), ({"tracked": HANDLED}, False)],
+)
+def test_19_the_job_outlasts_a_short_hold_unless_the_robot_was_handled(hold, resumes):
+    rig = Rig().driving()
+    before = {name: getattr(rig, name) for name in hold}
+    vars(rig).update(hold)
+    assert still(rig.run(LegState.STOPPED, 2)[-10:])
+    vars(rig).update(before)
+    rig.run(LegState.STOPPED, 9)
+    assert (math.dist(rig.place, rig.robot[:2]) < 1.3) == resumes
+
+
+def test_20_a_job_that_resumes_after_a_jump_keeps_its_goal():
+    rig = Rig().driving()
+    goal, rig.place = rig.place, (rig.place[0] + 2.0, 0.0)
+    rig.run(LegState.STOPPED, 9)
+    assert math.dist(goal, rig.robot[:2]) == pytest.approx(1.2, abs=0.07)
 
 
 def test_09_never_heard_is_stale_at_time_zero():
@@ -643,15 +666,16 @@ def test_27_every_decision_is_passed_on_and_says_whether_it_answers_a_round():
     assert follower.command.mode is Mode.HOLDING
 
 
-@pytest.mark.parametrize("end", ["disable", "wait", "forget"])
+@pytest.mark.parametrize("end", ["disable", "handled", "forget"])
 def test_14_an_old_trail_is_dropped(end):
     rig = Rig().driving()
-    assert rig.follower.trail.crumbs
-    if end == "wait":
-        rig.run(LegState.UNKNOWN, 11)
+    assert rig.follower.planner.guide.trail.crumbs
+    if end == "handled":
+        rig.tracked["finding"] = Finding(Fault.HANDLED)
+        rig.walk(0.1)
     else:
         rig.follower.forget() if end == "forget" else rig.follower.disable(rig.t)
-    assert rig.follower.trail.crumbs == []
+    assert rig.follower.planner.guide.trail.crumbs == []
 
 
 def test_10_odometry_that_freezes_in_a_turn_on_the_spot_stops_it():
@@ -701,7 +725,7 @@ def test_22_a_scan_is_placed_where_the_robot_was_when_it_was_taken():
     rig.scan = lambda: np.where(np.arange(360) == 180, 2.0, np.inf)
     x = rig.robot.x
     rig.walk(0.1)
-    assert rig.follower.inputs.obstacles[0, 0] == pytest.approx(x + 2.0, abs=0.01)
+    assert rig.follower.inputs.map.obstacles[0, 0] == pytest.approx(x + 2.0, abs=0.01)
 
 
 @pytest.mark.parametrize("wall", [1.9, 9.0])
@@ -739,7 +763,7 @@ def test_12_a_scan_without_odometry_is_placed_at_the_last_pose():
     rig.silent, rig.scan = {"odom"}, lambda: np.full(360, 3.0)
     assert still(rig.walk(1)[-5:])
     inputs = rig.follower.inputs
-    assert np.isfinite(inputs.obstacles).all()
+    assert np.isfinite(inputs.map.obstacles).all()
     assert inputs.pose(rig.t, LIMITS) == inputs.robot
 
 
@@ -803,13 +827,13 @@ def test_15_a_creep_must_be_slow_and_lead_away(start, velocity, seconds, state, 
     assert (Mode.APPROACHING in modes) == followed
 
 
-@pytest.mark.parametrize(("doubt", "counts_on"), [("legs", True), ("odom", False)])
-def test_15_a_creep_outlasts_a_doubt_about_the_legs_but_no_other_fault(doubt, counts_on):
+@pytest.mark.parametrize(("tracked", "counts_on"), [({}, True), (HANDLED, False)])
+def test_15_a_creep_outlasts_a_doubt_about_the_legs_but_not_a_move_of_the_robot(tracked, counts_on):
     rig = Rig()
     rig.run(LegState.LINGERING, 3, (0.2, 0.0))
-    rig.silent = {"odom"} if doubt == "odom" else set()
+    before, rig.tracked = rig.tracked, rig.tracked | tracked
     rig.run(LegState.UNKNOWN, 0.5)
-    rig.silent = set()
+    rig.tracked = before
     assert still(rig.run(LegState.LINGERING, 3, (0.2, 0.0))) != counts_on
 
 

@@ -11,8 +11,9 @@ from sitpaa_ros.geometry import Odometry
 from sitpaa_ros.legs.person import LegState, Person
 from sitpaa_ros.tracking.people import People
 
+_CORNERS = (1, 1), (-1, 1), (-1, -1), (1, -1)
 SETTINGS = FollowerSettings(
-    robot_radius=rules.ROBOT_RADIUS,
+    footprint=str([[x * rules.HALF_LENGTH, y * rules.HALF_WIDTH] for x, y in _CORNERS]),
     desired_distance=rules.GAP,
     min_distance=rules.ROBOT_RADIUS + rules.PERSON_RADIUS,
     max_speed=rules.MAX_SPEED,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
@@ -78,16 +79,29 @@ class GivingWay:
 
     def _plan(self, inputs: Inputs, person: Point, settings: FollowerSettings) -> None:
         robot, guide = inputs.robot, self._guide
-        wake = [robot[:2], *list(guide.wake.places)[1:_LONGEST_RETREAT]]
+        apart = math.dist(robot[:2], person)
+        # A step aside that it has just made would lead back towards them.
+        behind = dropwhile(
+            lambda place: math.dist(place, person) < apart and math.dist(place, robot[:2]) < _STEP,
+            list(guide.wake.places)[1:_LONGEST_RETREAT],
+        )
+        wake = [robot[:2], *behind]
         around = guide.survey([*wake, person], bystanders(inputs), settings)
         tight = settings.half_width + _HIPS
         to_pass = tight + _WIDE_BERTH * min(self._tries, 2)
         if not bays.blocks(around.walls, *robot[:2], to_pass - _TO_SPARE * (self.step is None)):
             self.step, self.is_cornered = None, False
             return
-        needs = bays.Needs(settings.half_width + 1.5 * MARGIN, to_pass + _TO_SPARE, settings.min_distance + _STRIDE)
-        count, x, y = bays.nearest_bay(np.array(wake), robot.yaw, np.array(person, float), *around, needs)
-        if count < 0 and math.dist(wake[: _AIM + 1][-1], person) > math.dist(wake[0], person) + SPACING:
+        needs = bays.Needs(
+            settings.half_width + 1.5 * MARGIN, to_pass + _TO_SPARE, settings.min_distance + _STRIDE
+        )
+        count, x, y = bays.nearest_bay(
+            np.array(wake), robot.yaw, np.array(person, float), *around, needs
+        )
+        if (
+            count < 0
+            and math.dist(wake[: _AIM + 1][-1], person) > math.dist(wake[0], person) + SPACING
+        ):
             count = _AIM  # farther back, there may be one
         self.is_cornered = count < 0
         if self.is_cornered:

@@ -10,7 +10,13 @@ import numpy as np
 from sitpaa_ros.follow.hazards import bystanders
 from sitpaa_ros.follow.inputs import Inputs
 from sitpaa_ros.follow.limiter import Discs
-from sitpaa_ros.follow.planning.route import Route, Surroundings, plan_route, survey
+from sitpaa_ros.follow.planning.route import (
+    Route,
+    Surroundings,
+    along_the_trail,
+    plan_route,
+    survey,
+)
 from sitpaa_ros.follow.planning.side_probe import SideProbe
 from sitpaa_ros.follow.planning.sight import Sight
 from sitpaa_ros.follow.planning.trail import Trail, between, doubts_along
@@ -48,7 +54,12 @@ class Guide:
         distance = math.dist(person.position, robot)
         self.range = min((one.radius for one in people.circles), default=distance)
         sight, lost = self.sight, self.whereabouts
-        sight.see(people, inputs.map, is_plausible=not lost or lost.allows(person.position))
+        sight.see(
+            people,
+            inputs.map,
+            inputs.walkers,
+            is_plausible=not lost or lost.allows(person.position),
+        )
         in_the_open = visibility(inputs.map.view, *map(float, person.position)) == EMPTY
         self.is_hidden = bool(lost) and not (sight.is_shown or in_the_open)
         if sight.is_shown or not (self.trail.floor and inputs.has_scanner):
@@ -84,10 +95,10 @@ class Guide:
         ahead = crumbs[:_HORIZON] or unseen[-_HORIZON * 2 :]
         direct = not crumbs or (not self.whereabouts and len(crumbs) <= _HORIZON)
         waypoints = [robot, *ahead, *[self.goal] * direct]
-        others, people = inputs.bystanders, bystanders(inputs)
-        route = plan_route(
-            waypoints, person, others, self.survey(waypoints, people, settings), settings
-        )
+        if not inputs.has_scanner:
+            return along_the_trail(waypoints, person)
+        people = bystanders(inputs)
+        route = plan_route(waypoints, person, self.survey(waypoints, people, settings), settings)
         if not route.reaches:  # look farther: back along the wake, and wherever a guess was off
             guesses = [
                 *self.trail.guesses,
@@ -95,7 +106,7 @@ class Guide:
             ]
             places = [*waypoints, *self.wake.places, *self._floor()[-_HORIZON:]]
             route = plan_route(
-                waypoints, person, others, self.survey(places, people, settings, guesses), settings
+                waypoints, person, self.survey(places, people, settings, guesses), settings
             )
         if not direct and len(route.points) < 5:
             del crumbs[:_HORIZON]

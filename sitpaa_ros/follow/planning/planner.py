@@ -26,6 +26,7 @@ class Planner:
         self.route: Route | None = None
         self.gap = math.nan  # m to the person, along the way there
         self.setback: Reason | None = None  # why it cannot do its job
+        self.has_seen = False
         self._planned, self._was_blocked = -math.inf, False
 
     def see(
@@ -34,15 +35,15 @@ class Planner:
         """Take each round. Unless it is `trusted`, it starts nothing."""
         guide, person = self.guide, inputs.people.wearer
         guide.see(inputs, walks=walks)
+        self.has_seen = True
         if trusted:
             self.giving_way.see(inputs, settings, walks=walks)
-        if self.pursuit or not trusted:
+        if self.pursuit:
             return
         if not guide.whereabouts:
             self.route, self.gap = None, math.dist(inputs.robot[:2], person.position)
         elif person.t - self._planned > _IDLE_PERIOD:
             self._plan(inputs, settings)
-        # Beside a wall, they are out of reach though they are near.
         usual = max(settings.desired_distance, least_distance(inputs.people, settings))
         self.setback = None
         if self.gap > usual + _BEHIND and guide.wake.has_driven:

@@ -9,6 +9,7 @@ from sitpaa_ros.follow.hazards import least_distance
 from sitpaa_ros.follow.inputs import Inputs
 from sitpaa_ros.follow.limiter import MARGIN, Arc, Hazards, room_ahead, safe_speed
 from sitpaa_ros.follow.lurch import LurchWatch
+from sitpaa_ros.follow.planning.dodging import Dodge, beside, choose_dodge
 from sitpaa_ros.follow.planning.doorways import berth
 from sitpaa_ros.follow.planning.giving_way import Step
 from sitpaa_ros.follow.planning.guide import Guide
@@ -47,6 +48,7 @@ class Pursuit:
         self._t = inputs.people.wearer.t - 0.1
         self._paces: deque[tuple[float, float]] = deque()
         self._progress = inputs.people.wearer.t, inputs.robot
+        self._dodge = Dodge()
         self._berth: float | None = None
 
     def follow(
@@ -73,14 +75,15 @@ class Pursuit:
         else:
             self._oncoming.see_ranges(people, command.speed)
 
-        aim = robot.to_child(*self._aim(route, distance, settings))
-        if excess > _ARRIVAL_DISTANCE:
+        pace = self._pace(person, away) if walking and guide.goal_is_sure and not feet else 0.0
+        speed = max(wanted_speed(excess, pace, settings), _ROLLING * (pace > _ROLLING))
+        speed = min(speed, self._caution(route, inputs, distance, settings))
+        aim = robot.to_child(*self._aim(route, inputs, distance, speed, settings))
+        if excess > _ARRIVAL_DISTANCE and inputs.has_scanner:
             aim = self._clear_of(known, aim, 1, robot, settings)
         bearing = math.atan2(aim[1], aim[0])
         turn_rate, allowed = steer(aim, command.speed, settings)
-        pace = self._pace(person, away) if walking and guide.goal_is_sure and not feet else 0.0
-        speed = max(wanted_speed(excess, pace, settings), _ROLLING * (pace > _ROLLING))
-        speed = min(speed, allowed, self._caution(route, inputs, distance, settings))
+        speed = min(speed * self._dodge.pace, allowed)
         there, aligned = not walking and excess < _ARRIVAL_DISTANCE, abs(bearing) < _ARRIVAL_ANGLE
         if there or (aligned and speed == command.speed == 0):
             speed, turn_rate = 0.0, 0.0 if aligned else turn_rate
@@ -88,6 +91,8 @@ class Pursuit:
         self.hindrance = None
         if speed == 0 and allowed > 0:
             self.hindrance = Reason.AT_DISTANCE if excess < _NEAR_ENOUGH else route.obstruction
+        if self._dodge.pace == 0:
+            self.hindrance = Reason.BYSTANDER
         if not (self._oncoming.comes or guide.whereabouts) and (
             probe := guide.probe.turn_rate(people, bearing, dt)
         ):
@@ -102,7 +107,9 @@ class Pursuit:
         rests = there and aligned and command.speed == 0 and abs(command.w) < 0.1
         self._judge(robot, excess, walking, rests, settings)
 
-    def give_way(self, step: Step, inputs: Inputs, known: Hazards, settings: FollowerSettings) -> None:
+    def give_way(
+        self, step: Step, inputs: Inputs, known: Hazards, settings: FollowerSettings
+    ) -> None:
         dt, robot = self._advance(inputs), inputs.robot
         x, y = self._clear_of(known, robot.to_child(*step.aim), step.gear, robot, settings)
         turn_rate, allowed = steer(
@@ -149,17 +156,34 @@ class Pursuit:
             excess = min(excess, math.dist(place, tracked) - gap)
         return distance, excess
 
-    def _aim(self, route: Route, distance: float, settings: FollowerSettings) -> Point:
+    def _aim(
+        self,
+        route: Route,
+        inputs: Inputs,
+        distance: float,
+        speed: float,
+        settings: FollowerSettings,
+    ) -> Point:
         """The farther off the person is, the more a crumb's bearing is in doubt."""
-        if len(route.points) < 2:
-            return self._guide.goal
         doubt = min(
             _LOOKAHEAD_PER_METRE * max(distance - settings.desired_distance, 0), _MOST_DOUBT
         )
         lookahead = _LOOKAHEAD + _LOOKAHEAD_TIME * self.command.speed + doubt
-        return route.aim(lookahead, settings.half_width + MARGIN)
+        wish, robot = (speed, lookahead), inputs.robot
+        self._dodge = choose_dodge(
+            route, inputs.walkers, robot, self.command, wish, self._dodge, settings
+        )
+        if self._dodge.aside:
+            return beside(route.points, robot.x, robot.y, lookahead, self._dodge.aside)[:2]
+        return (
+            route.aim(lookahead, settings.half_width + MARGIN)
+            if len(route.points) > 1
+            else self._guide.goal
+        )
 
-    def _clear_of(self, known: Hazards, aim: Point, gear: int, robot: Pose, settings: FollowerSettings) -> Point:
+    def _clear_of(
+        self, known: Hazards, aim: Point, gear: int, robot: Pose, settings: FollowerSettings
+    ) -> Point:
         """Turn the aim a little, where the limiter would not let a slow robot drive straight at it."""
         if self.command.speed > _BLIND_SPEED / 2:
             return aim

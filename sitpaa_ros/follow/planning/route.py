@@ -17,10 +17,8 @@ from sitpaa_ros.follow.rolling_map import REACH
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.person import Point
-from sitpaa_ros.tracking.people import Bystander, Circle
+from sitpaa_ros.tracking.people import Circle
 
-_FORESIGHT = np.arange(1.5, 3.1, 0.3)  # s; the limiter's hazards cover the time before
-_WALKS, _SHOULDERS = 0.3, 0.4  # m/s, m
 _NEAREST_AIM = 2  # points along the path
 _OWN_TRACKS = 0.2  # m; any more, and the robot could creep anywhere
 _BORDER = 0.4  # m
@@ -102,24 +100,28 @@ def survey(
     return Surroundings(walls, clearance, covered)
 
 
+def along_the_trail(waypoints: Sequence[Point], person: Point) -> Route:
+    """Without a scan there is no telling what stands beside the trail, so it is the route."""
+    points, robot = np.array(waypoints, float), waypoints[0]
+    nothing = Field(0.0, 0.0, np.empty((0, 0), "f4"))
+    search.smooth(points, nothing, 0.0)
+    return Route(
+        points, True, math.dist(robot, person), robot, Surroundings(nothing, nothing, nothing)
+    )
+
+
 def plan_route(
     waypoints: Sequence[Point],
     person: Point,
-    others: Sequence[Bystander],
     surroundings: Surroundings,
     settings: FollowerSettings,
 ) -> Route:
     walls, clearance, floor = surroundings
     half_width = settings.half_width + MARGIN
-    guide, traffic = walls.filled(search.ON_THE_TRAIL), walls.filled(math.inf)
+    guide = walls.filled(search.ON_THE_TRAIL)
     add_discs(guide, np.array(waypoints[1:], float), 0.0, search.ON_THE_TRAIL)
-    for one in others:
-        if one.has_moved and math.hypot(*one.velocity) > _WALKS:
-            add_discs(
-                traffic, one.position + np.outer(_FORESIGHT, one.velocity), _SHOULDERS, half_width
-            )
     points, reaches = search.cheapest_path(
-        clearance, walls, guide, floor, traffic, np.array(waypoints, float), half_width
+        clearance, walls, guide, floor, np.array(waypoints, float), half_width
     )
     search.smooth(points, clearance, half_width)
     gap, x, y = search.pulled_taut(points, walls, *map(float, person))

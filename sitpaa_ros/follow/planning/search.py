@@ -15,7 +15,7 @@ SPACING = 0.1  # m between the points of a path
 ELBOW_ROOM = 0.3  # m beside the robot, within which clearance has a cost
 ON_THE_TRAIL = 0.35  # m from the trail, at which its pull ends
 # Costs for each metre driven, beside 1 for the metre itself.
-_TOUCHING, _OFF_THE_TRAIL, _IN_SOMEONES_WAY = 8.0, 1.0, 3.0
+_TOUCHING, _OFF_THE_TRAIL = 8.0, 1.0
 _HELD_UP = 3.0  # for each metre by which the path ends short of the goal
 _NEAR_ENOUGH = 0.7  # m
 _PASSES = 8
@@ -28,7 +28,6 @@ def cheapest_path(
     walls: Field,
     trail: Field,
     floor: Field,
-    traffic: Field,
     waypoints: Array,
     half_width: float,
 ) -> tuple[Array, bool]:
@@ -65,7 +64,6 @@ def cheapest_path(
             rate = (
                 1 + _TOUCHING * tight**2 + _OFF_THE_TRAIL * trail.metres[to_x, to_y] / ON_THE_TRAIL
             )
-            rate += _IN_SOMEONES_WAY * (traffic.metres[to_x, to_y] < half_width)
             cost = costs[x, y] + rate * CELL * (math.sqrt(2) if to_x != x and to_y != y else 1.0)
             if cost < costs[to_x, to_y]:
                 costs[to_x, to_y], came_by[to_x, to_y] = cost, step

@@ -17,6 +17,7 @@ from sitpaa_ros.tracking.people import People
 from sitpaa_ros.tracking.view import span
 
 _IN_FRONT = 0.4  # m by which a return must be nearer than the wearer to hide them
+_UNDERFOOT = 0.3  # m
 _BLINK = 0.55  # s
 _TOO_LONG = 0.45  # m by which a range in clear sight may be
 _MOVES = 0.12  # m/s
@@ -24,31 +25,40 @@ _MOVES = 0.12  # m/s
 
 class Sight:
     def __init__(self) -> None:
-        self.things: Array = np.empty((0, 2))  # the map's points, but for the wearer's
+        self.things: Array = np.empty(
+            (0, 2)
+        )  # the map's points, but for the wearer and whoever walks
         self.is_shown = self.in_view = False  # in this round, and lately
         self.last = Person(-math.inf)  # as they were last shown
-        self._fixtures = Fixtures()
+        self._fixtures, self._has_ranges = Fixtures(), False
 
-    def see(self, people: People, scans: RollingMap, *, is_plausible: bool) -> None:
+    def see(self, people: People, scans: RollingMap, walkers: Array, *, is_plausible: bool) -> None:
         """A place that `is_plausible` is one that they can have reached since they were last seen."""
         person, points = people.wearer, scans.points
         x, y = map(float, person.position)
-        theirs = scans.loose(person.position)
-        fixed = np.zeros(len(points), bool)
-        fixed[theirs] = self._fixtures.among(person.t, points[theirs])
-        mine = theirs[: scans.fresh]
-        distance, _, farthest = span(scans.view, x, y, 0.2)
-        there = 3 * fixed[: scans.fresh].sum() < 2 * mine.sum() and farthest > distance - _IN_FRONT
-
         errors = [one.radius - math.dist(one.centre, (x, y)) for one in people.circles]
         fits, moves = max(errors, default=0.0) < _TOO_LONG, math.hypot(*person.velocity) > _MOVES
+        theirs, fixed = scans.loose(person.position), np.zeros(len(points), bool)
+        if fits and moves and people.on_foot and self.in_view:  # someone else stood here before
+            self._fixtures.forget(points[theirs & (np.hypot(*(points - (x, y)).T) < _UNDERFOOT)])
+        fixed[theirs] = self._fixtures.among(person.t, points[theirs])
+        distance, _, farthest = span(scans.view, x, y, 0.2)
+        there = 3 * fixed[: scans.fresh].sum() < 2 * theirs[: scans.fresh].sum()
+        there &= farthest > distance - _IN_FRONT
+
         stays = self.in_view and (fits or moves or not people.on_foot)
         self.is_shown = bool(
             there and (stays or (fits and (is_plausible or (moves and people.on_foot))))
-        ) or bool(theirs.all())
+        )
+        # Where nothing can hide them, or the place is all that is known, it has to be believed.
+        self._has_ranges |= bool(people.circles)
+        self.is_shown |= bool(theirs.all()) or not self._has_ranges
         if self.is_shown:
             self.last = person
         self.in_view = person.t - self.last.t < _BLINK
-        self.things = points[~theirs | fixed] if self.in_view else points
+        moving = theirs & ~fixed & self.in_view
+        for walker in walkers[:, :2].tolist():
+            moving |= scans.loose(walker)
+        self.things = points[~moving]
         sure = (x, y) if self.is_shown and fits and moves else NOWHERE
         self._fixtures.learn(person.t, points[: scans.fresh], people.circles, sure)

@@ -11,7 +11,7 @@ from sitpaa_ros.tracking.people import Circle
 
 _SPACING, _FLOOR_SPACING = 0.12, 0.25  # m
 _LOOP = 0.4  # m; a path that comes this near to itself has closed a loop
-_PASSED = 0.6  # m between the robot and a crumb
+_PASSED, _BESIDE = 0.4, 1.0  # m between the robot and a crumb
 _OLDEST = 400  # crumbs, and places on the floor
 _BREAK = 2.0  # m; in a longer stretch that went unmeasured, they may have turned a corner
 _DOUBT_PER_METRE, _MOST_DOUBT, _MOST_GUESSES = 0.6, 2.0, 40  # m for each m, m, and places
@@ -46,7 +46,10 @@ class Trail:
         self.guesses.extend(doubts_along(guessed))
 
     def forget_passed(self, robot: Point) -> None:
-        passed = [i for i, crumb in enumerate(self.crumbs) if math.dist(crumb, robot) < _PASSED]
+        distances = [math.dist(crumb, robot) for crumb in self.crumbs]
+        passed = [index for index, distance in enumerate(distances) if distance < _PASSED]
+        if not passed and min(distances, default=math.inf) < _BESIDE:
+            passed = [distances.index(min(distances)) - 1]  # do not turn back for those before
         del self.crumbs[: max(passed, default=-1) + 1]
 
     def clear(self) -> None:
