@@ -18,6 +18,7 @@ from sitpaa_ros.tracking.people import People
 
 _TO_START = 0.09  # s of walking: two rounds, so that a state that flickers starts nothing
 _FIRST_STEP = 0.15  # m covered meanwhile, as one lunge at a shelf looks like the start of a walk
+_STRIDE, _STRIDE_TIME = 0.36, 1.25  # or m within s, before the legs were known to walk
 _TO_STOP = 0.25  # s without walking, before the goal is fixed
 _TO_PARK = 1.5  # s without walking: people slow down that long in a tight corner
 _PROGRESS, _PROGRESS_TIME = 0.22, 1.95  # m within s
@@ -125,9 +126,11 @@ class Gate:
 
     def _walks(self, person: Person) -> bool:
         start = self._walk_start
+        if start is None or self._last_walk != person.t or person.t - start.t < _TO_START:
+            return False
+        earlier = next(one for one in self._places if person.t - one.t < _STRIDE_TIME)
         return (
-            start is not None
-            and self._last_walk == person.t
-            and person.t - start.t >= _TO_START
-            and (self._mode.may_move or math.dist(person.position, start.position) >= _FIRST_STEP)
+            self._mode.may_move
+            or math.dist(person.position, start.position) >= _FIRST_STEP
+            or math.dist(person.position, earlier.position) >= _STRIDE
         )

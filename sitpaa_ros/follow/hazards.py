@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.person import Point
 from sitpaa_ros.tracking.people import People
 
-_KNEES, _FEET, _STRIDE, _LYING = 0.25, 0.33, 0.45, 1.0  # m round a person's centre
+_KNEES, _A_STEP, _LEGS, _LYING = 0.25, 0.45, 0.55, 1.0  # m round a person's centre
 _A_WALL = 0.55  # m that one adds to a range, at most
 _TOES = 0.15  # m
 _BLINK = 0.5  # s for which a second sensor may miss the wearer
@@ -32,31 +33,39 @@ def least_distance(people: People, settings: FollowerSettings) -> float:
     return max(settings.min_distance, hidden + settings.reach + _KNEES)
 
 
-def hazards(
-    inputs: Inputs, settings: FollowerSettings, *, giving_way: bool, out_of_sight: bool
-) -> Hazards:
-    # A bay lies right beside a wall.
-    things = Discs(inputs.map.obstacles, 0.0, Reason.OBSTACLE, 0.0 if giving_way else _TOES)
-    walking = Walkers(inputs.walkers, _STRIDE, Reason.BYSTANDER)
+class Situation(NamedTuple):
+    """What the planner knows that bears on the room to keep."""
+
+    giving_way: bool = False
+    out_of_sight: bool = False  # the wearer is behind something, so their track is rough
+    feet: Point | None = None  # where they may have fallen from
+
+
+def hazards(inputs: Inputs, situation: Situation, settings: FollowerSettings) -> Hazards:
+    ahead = 0.0 if situation.giving_way else _TOES  # a bay lies right beside a wall
     return [
-        _wearer(inputs, settings, giving_way, out_of_sight),
-        *bystanders(inputs),
-        walking,
-        things,
+        _wearer(inputs, situation, settings),
+        Discs(_rows([situation.feet] if situation.feet else []), _LEGS, Reason.AT_DISTANCE),
+        *bystanders(inputs, situation),
+        Walkers(inputs.walkers, settings.stride_reach, Reason.BYSTANDER),
+        Discs(inputs.map.obstacles, 0.0, Reason.OBSTACLE, ahead),
     ]
 
 
-def _wearer(
-    inputs: Inputs, settings: FollowerSettings, giving_way: bool, out_of_sight: bool
-) -> Discs | Fence:
+def _wearer(inputs: Inputs, situation: Situation, settings: FollowerSettings) -> Discs | Fence:
     people, wearer, robot = inputs.people, inputs.people.wearer, inputs.robot
-    if giving_way:  # it may move however near they are, as long as it gets no nearer
+    if situation.giving_way:  # it may move however near they are, as long as it gets no nearer
         personal = settings.min_distance - settings.reach - MARGIN
         return Discs(
-            _rows([wearer.position] * (not out_of_sight)), personal, Reason.AT_DISTANCE, 0.0
+            _rows([wearer.position] * (not situation.out_of_sight)),
+            personal,
+            Reason.AT_DISTANCE,
+            0.0,
         )
     distance, least = math.dist(wearer.position, robot[:2]), least_distance(people, settings)
-    if out_of_sight:  # the track may have caught on a door frame, but the ranges still tell
+    if (
+        situation.out_of_sight
+    ):  # the track may have caught on a door frame, but the ranges still tell
         distance = max(distance, min((one.radius for one in people.circles), default=0.0) - _A_WALL)
     if inputs.has_scanner and robot.to_child(*wearer.position)[0] < 0:
         least = settings.min_distance  # they are behind, and the scan watches the way ahead
@@ -65,15 +74,18 @@ def _wearer(
     return Fence(robot[:2], distance - coasted - least, Reason.AT_DISTANCE)
 
 
-def bystanders(inputs: Inputs) -> list[Discs]:
+def bystanders(inputs: Inputs, situation: Situation) -> list[Discs]:
     """Return the room round those who stand, and round everyone whom the radar sees."""
     others = [one for one in inputs.bystanders if not one.walks]
     upright = [one.position for one in others if one.has_moved]
     upright += [spot.position for spot in inputs.postures.others]
+    tracked = inputs.people.wearer.position
+    if situation.out_of_sight and inputs.map.loose(tracked).any():  # it has caught on somebody
+        upright.append(tracked)
     posts = [one.position for one in others if not one.has_moved]
     down = [spot.position for spot in inputs.postures.others if is_down(spot)]
     return [
-        Discs(_rows(upright), _FEET, Reason.BYSTANDER),
+        Discs(_rows(upright), _A_STEP, Reason.BYSTANDER),
         Discs(_rows(posts), _TOES, Reason.BYSTANDER),
         Discs(_rows(down), _LYING, Reason.BYSTANDER),
     ]

@@ -11,33 +11,37 @@ from collections import deque
 from sitpaa_ros.legs.person import LegState, Person, Point
 
 _BEFORE, _SUDDEN = 1.55, 0.55  # s
-_SLOW, _FAST = 0.55, 0.8  # m/s before, and within the sudden part
-_LONGEST_FALL = 1.2  # s after its fastest part; nor has anyone who walks on later than this
-_BODY_LENGTH = 1.7  # m; who gets farther than this has not fallen
+_SLOW, _FAST = 0.55, 0.75  # m/s before, and within the sudden part
+_LEAP, _VAGUE = 0.3, 0.2  # m in one round, and m of error: then it is the track that moves
+# Nobody has fallen who gets this many metres farther, or who still walks this many seconds later.
+_BODY_LENGTH, _LONGEST_FALL = 1.7, 1.2
 
 
 class LurchWatch:
     def __init__(self) -> None:
+        self.feet: Point | None = None  # where they stood, while they may be lying from there
         self._rounds: deque[Person] = deque()
-        self._feet: Point | None = None
         self._lurched = -math.inf
 
-    def see(self, person: Person) -> Point | None:
-        """Return where the person stood, for as long as they may be lying from there."""
+    def see(self, person: Person) -> None:
+        """Take a round in which a second sensor shows them."""
         rounds = self._rounds
+        is_vague = person.covariance[0] + person.covariance[2] > _VAGUE**2
+        if is_vague or (rounds and math.dist(rounds[-1].position, person.position) > _LEAP):
+            rounds.clear()
         rounds.append(person)
         while person.t - rounds[0].t > _BEFORE + _SUDDEN:
             rounds.popleft()
-        first, onset = rounds[0], next(one for one in rounds if person.t - one.t < _SUDDEN)
+        sudden = [one for one in rounds if person.t - one.t < _SUDDEN]
+        first, onset = rounds[0], sudden[0]
         was_slow = math.dist(first.position, onset.position) < _SLOW * (onset.t - first.t)
         if was_slow and math.dist(onset.position, person.position) > _FAST * _SUDDEN:
-            self._feet, self._lurched = self._feet or onset.position, person.t
-        walks_on = all(
-            one.state == LegState.WALKING for one in rounds if person.t - one.t < _SUDDEN
-        )
-        if self._feet and (
-            math.dist(self._feet, person.position) > _BODY_LENGTH
-            or (walks_on and person.t - self._lurched > _LONGEST_FALL)
-        ):
-            self._feet = None
-        return self._feet
+            self.feet, self._lurched = self.feet or onset.position, person.t
+        walks = all(one.state == LegState.WALKING for one in sudden)
+        if walks and person.t - self._lurched > _LONGEST_FALL:
+            self.feet = None
+        self.see_place(person.position)
+
+    def see_place(self, place: Point) -> None:
+        if self.feet and math.dist(self.feet, place) > _BODY_LENGTH:
+            self.feet = None

@@ -28,13 +28,19 @@ class RollingMap:
     def __init__(self) -> None:
         self.view = NO_VIEW
         self.points: Array = np.empty((0, 2))  # those of the newest scan come first
+        self.things = self.points  # those of them that are not known to be people
         self.fresh = 0  # how many those are
         self.obstacles: Array = self.points  # the same, with every return of the newest scan
 
     def add(self, scan: Scan, readings: Array, scanner: Pose) -> None:
         self.view, returns = View.of(scan, readings, scanner), scan.points(readings, scanner)
-        self.points, self.fresh = _merged(self.points, returns, self.view, float(scan.range_min))
+        self.points, self.fresh = _merged(self.things, returns, self.view, float(scan.range_min))
+        self.things = self.points
         self.obstacles = np.concatenate([returns[readings < math.inf], self.points[self.fresh :]])
+
+    def forget(self, people: Array) -> None:
+        """Take flags of the points that are people, who would else leave a ghost behind them."""
+        self.things = self.points[~people]
 
     def loose(self, place: Point) -> Array:
         """Flag the points that may be someone who stands here: those not joined to more, as a wall is."""

@@ -65,6 +65,12 @@ class FollowerSettings(Settings):
         "", "A polygon in its place, as in Nav2: '[[0.3, 0.2], [-0.3, 0.2], ...]'.", unit="m"
     )
 
+    stride_reach: float = setting(
+        0.55,
+        "How far the feet of a bystander who walks reach from their middle.",
+        unit="m",
+        limits=(0.2, 2),
+    )
     stray_distance: float = setting(
         1.0,
         "A scan cannot see stairs that go down, so it stays this near to the person's path.",

@@ -15,7 +15,7 @@ from sitpaa_ros.legs.ranges import Ranges
 MEMORY_SHAPE = (2, 1, 128)  # layers, batch, units
 WALKING_PROBABILITY = 0.5  # calling a shuffle a walk moves the robot, so the best guess won't do
 # Training weighs the four states alike; in life, standing still is the commonest by far.
-_ODDS = np.array([1.3, 1.0, 1.1, 1.4])
+_ODDS = np.array([1.3, 1.3, 1.1, 1.4])
 _LEAST_PROBABILITY = 0.3
 _WARM_UP = 0.35  # s
 

@@ -12,8 +12,10 @@ from sitpaa_ros.legs.person import LegState, Person
 from sitpaa_ros.tracking.people import People
 
 _CORNERS = (1, 1), (-1, 1), (-1, -1), (1, -1)
+_ROOM = 0.05  # m, as they keep among themselves
 SETTINGS = FollowerSettings(
     footprint=str([[x * rules.HALF_LENGTH, y * rules.HALF_WIDTH] for x, y in _CORNERS]),
+    stride_reach=rules.PERSON_RADIUS + _ROOM,  # these people are discs, without feet
     desired_distance=rules.GAP,
     min_distance=rules.ROBOT_RADIUS + rules.PERSON_RADIUS,
     max_speed=rules.MAX_SPEED,

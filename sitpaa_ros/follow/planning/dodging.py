@@ -18,7 +18,7 @@ from sitpaa_ros.geometry import Array, Pose
 _ASIDE = np.array([0.0, 0.2, -0.2, 0.4, -0.4, 0.65, -0.65, 0.9, -0.9])  # m to the left of the route
 _PACES = np.array([1.0, 0.8, 0.6, 0.3, 0.0])  # of the speed that it wants
 _STEP, _HORIZON, _TRUST = 0.1, 2.0, 1.0  # s; people swerve, so later meetings count less
-_ELBOW_ROOM = 0.6  # m from the robot's outline to the middle of someone who walks
+_COMFORT = 0.25  # m beyond the reach of a stride
 # Costs, in metres that it falls behind.
 _CROWDING = 60.0  # for each second, and square metre of room that is lacking
 _SWERVING, _CHANGING = 0.3, 0.3  # for each metre aside, and for each by which that changes
@@ -31,7 +31,7 @@ class Dodge(NamedTuple):
 
 class _Robot(NamedTuple):
     corners: Array
-    padding: float
+    elbow_room: float  # from the polygon to the middle of someone who walks
     half_width: float
     acceleration: float
     turn_rate: float
@@ -52,7 +52,14 @@ def choose_dodge(
     if not len(walkers) or len(route.points) < 3:
         return Dodge()
     limits = settings.max_acceleration, settings.max_turn_rate, settings.max_turn_acceleration
-    robot = _Robot(*settings.outline, settings.half_width, *limits, float(wish[1]))
+    corners, padding = settings.outline
+    robot = _Robot(
+        corners,
+        padding + settings.stride_reach + _COMFORT,
+        settings.half_width,
+        *limits,
+        float(wish[1]),
+    )
     state = np.array([*pose, command.speed, command.w], float)
     _, clearance, floor = route.surroundings
     costs = _costs(route.points, clearance, floor, walkers, robot, state, float(wish[0]))
@@ -133,5 +140,5 @@ def _crowding(walkers: Array, robot: _Robot, x: float, y: float, yaw: float, t: 
         north = walkers[index, 1] + t * walkers[index, 3] - y
         if east * east + north * north < 4.0:
             room = distance_to(robot.corners, cos * east + sin * north, cos * north - sin * east)
-            cost += max(_ELBOW_ROOM + robot.padding - room, 0.0) ** 2
+            cost += max(robot.elbow_room - room, 0.0) ** 2
     return _CROWDING * _STEP * cost

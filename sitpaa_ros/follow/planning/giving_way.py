@@ -26,7 +26,7 @@ _AIM = 3  # of those, to the one that it steers at
 _NOTICE = 3.5  # m within which it sees to someone who walks towards it
 _COMING = 0.15  # m/s
 _STEP = 0.3  # m; a shuffle brings nobody this much nearer
-_UP_CLOSE, _AT_ITS_SIDE = 0.63, 0.39  # m beyond the robot's reach
+_WAITING, _UP_CLOSE, _AT_ITS_SIDE = 0.63, 0.53, 0.39  # m beyond the robot's reach
 _NOT_FLEEING = 1.3  # m; it waits here for someone who has stopped coming
 _PASSED = 4.0  # s after they last came or stood close, when it takes them to want nothing more
 _HIPS = 0.33  # m from the middle of someone who passes to the robot's side
@@ -63,7 +63,7 @@ class GivingWay:
         distance = math.dist(place, robot) if sight.in_view else self._guide.range
         came = max(math.dist(one, robot) for one in self._places) - distance
         spare, away = distance - settings.reach, receding(person, robot) * sight.is_shown
-        close = spare < _AT_ITS_SIDE or (spare < _UP_CLOSE and (has_begun or came > _STEP))
+        close = spare < (_WAITING if has_begun else _UP_CLOSE if came > _STEP else _AT_ITS_SIDE)
         if close or (walks and away < -_COMING and came > _STEP / 2 and distance < _NOTICE):
             self._wanted = person.t
         if (walks and away > _COMING and not close) or person.t - self._wanted > _PASSED:
@@ -86,7 +86,7 @@ class GivingWay:
             list(guide.wake.places)[1:_LONGEST_RETREAT],
         )
         wake = [robot[:2], *behind]
-        around = guide.survey([*wake, person], bystanders(inputs), settings)
+        around = guide.survey([*wake, person], bystanders(inputs, guide.situation), settings)
         tight = settings.half_width + _HIPS
         to_pass = tight + _WIDE_BERTH * min(self._tries, 2)
         if not bays.blocks(around.walls, *robot[:2], to_pass - _TO_SPARE * (self.step is None)):

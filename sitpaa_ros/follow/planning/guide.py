@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sitpaa_ros.follow.hazards import bystanders
+from sitpaa_ros.follow.hazards import Situation, bystanders
 from sitpaa_ros.follow.inputs import Inputs
 from sitpaa_ros.follow.limiter import Discs
+from sitpaa_ros.follow.lurch import LurchWatch
 from sitpaa_ros.follow.planning.route import (
     Route,
     Surroundings,
@@ -40,8 +41,12 @@ class Guide:
         self.goal_is_sure = True  # they were seen to walk there
         self.whereabouts: Whereabouts | None = None  # while they are out of sight
         self.range = math.inf  # m: the shortest of the newest ranges
-        self.sight = Sight()
+        self.sight, self._lurches = Sight(), LurchWatch()
         self.is_hidden = False  # out of sight, and not lying in plain view below the scan either
+
+    @property
+    def situation(self) -> Situation:
+        return Situation(out_of_sight=self.is_hidden, feet=self._lurches.feet)
 
     def see(self, inputs: Inputs, *, walks: bool) -> None:
         """Take a round. A sure goal moves only while they walk: who falls lies from there on."""
@@ -60,6 +65,10 @@ class Guide:
             inputs.walkers,
             is_plausible=not lost or lost.allows(person.position),
         )
+        if sight.in_view and people.unwitnessed < math.inf:  # by UWB alone, the gap is wide anyway
+            self._lurches.see(person)
+        elif lost:
+            self._lurches.see_place(self.goal)
         in_the_open = visibility(inputs.map.view, *map(float, person.position)) == EMPTY
         self.is_hidden = bool(lost) and not (sight.is_shown or in_the_open)
         if sight.is_shown or not (self.trail.floor and inputs.has_scanner):
@@ -97,7 +106,7 @@ class Guide:
         waypoints = [robot, *ahead, *[self.goal] * direct]
         if not inputs.has_scanner:
             return along_the_trail(waypoints, person)
-        people = bystanders(inputs)
+        people = bystanders(inputs, self.situation)
         route = plan_route(waypoints, person, self.survey(waypoints, people, settings), settings)
         if not route.reaches:  # look farther: back along the wake, and wherever a guess was off
             guesses = [

@@ -71,8 +71,8 @@ class Planner:
             self.setback = Reason.LEFT_BEHIND
 
     def hazards(self, inputs: Inputs, settings: FollowerSettings) -> Hazards:
-        gives_way = self.giving_way.step is not None
-        return hazards(inputs, settings, giving_way=gives_way, out_of_sight=self.guide.is_hidden)
+        situation = self.guide.situation._replace(giving_way=self.giving_way.step is not None)
+        return hazards(inputs, situation, settings)
 
     def rest(self) -> None:
         if self.pursuit and self.pursuit.is_over and not self.setback:

@@ -8,7 +8,6 @@ from collections import deque
 from sitpaa_ros.follow.hazards import least_distance
 from sitpaa_ros.follow.inputs import Inputs
 from sitpaa_ros.follow.limiter import MARGIN, Arc, Hazards, room_ahead, safe_speed
-from sitpaa_ros.follow.lurch import LurchWatch
 from sitpaa_ros.follow.planning.dodging import Dodge, beside, choose_dodge
 from sitpaa_ros.follow.planning.doorways import berth
 from sitpaa_ros.follow.planning.giving_way import Step
@@ -44,7 +43,7 @@ class Pursuit:
         self.is_over = False  # it has arrived, or has given up
         self.is_blocked = False
         self.hindrance: Reason | None = None  # why it wants no speed
-        self._guide, self._lurches, self._oncoming = guide, LurchWatch(), Oncoming()
+        self._guide, self._oncoming = guide, Oncoming()
         self._t = inputs.people.wearer.t - 0.1
         self._paces: deque[tuple[float, float]] = deque()
         self._progress = inputs.people.wearer.t, inputs.robot
@@ -62,20 +61,14 @@ class Pursuit:
         """Advance to the person's time."""
         people, robot, guide, command = inputs.people, inputs.robot, self._guide, self.command
         person, dt = people.wearer, self._advance(inputs)
-        # By UWB alone, the gap is a body's length wider anyway.
-        feet = (
-            self._lurches.see(person)
-            if people.unwitnessed < math.inf and guide.goal_is_sure
-            else None
-        )
-        distance, excess = self._excess(route, inputs, feet, walking, settings)
+        distance, excess = self._excess(route, inputs, walking, settings)
         away = receding(person, route.corner)
         if guide.goal_is_sure:
             self._oncoming.see_track(people, away, distance)
         else:
             self._oncoming.see_ranges(people, command.speed)
 
-        pace = self._pace(person, away) if walking and guide.goal_is_sure and not feet else 0.0
+        pace = self._pace(person, away) if walking and guide.goal_is_sure else 0.0
         speed = max(wanted_speed(excess, pace, settings), _ROLLING * (pace > _ROLLING))
         speed = min(speed, self._caution(route, inputs, distance, settings))
         aim = robot.to_child(*self._aim(route, inputs, distance, speed, settings))
@@ -99,8 +92,6 @@ class Pursuit:
             speed, turn_rate, self.hindrance = 0.0, probe, Reason.FINDING_SIDE
         room = room_ahead(known, robot, command.arc, settings).metres
         command.step(1, min(speed, safe_speed(room - _SLACK, settings)), turn_rate, dt, settings)
-        if feet:
-            command.limit(safe_speed(excess, settings))
         if self._oncoming.comes:
             command.limit(0.0)
             self.hindrance = Reason.PERSON_APPROACHING
@@ -128,7 +119,6 @@ class Pursuit:
         self,
         route: Route,
         inputs: Inputs,
-        feet: Point | None,
         walking: bool,
         settings: FollowerSettings,
     ) -> tuple[float, float]:
@@ -140,11 +130,15 @@ class Pursuit:
             self._berth = berth(route, guide.wake, guide.sight.things, guide.goal, settings)
         least = least_distance(people, settings) + (_CORNER_RESERVE if walking else _SLACK)
         gap = max(self._berth or settings.desired_distance, least)
-        distance = min(
-            route.gap, route.way_to(guide.goal), math.dist(place, feet) if feet else math.inf
-        )
-        if not guide.whereabouts:
+        if not guide.whereabouts:  # whatever seems to stand in between may be their own body
+            distance = min(math.dist(place, people.wearer.position), math.dist(place, guide.goal))
+            feet = guide.situation.feet
+            distance = min(
+                distance,
+                math.dist(place, feet) + _NEAR_ENOUGH / 2 if feet and not walking else math.inf,
+            )
             return distance, distance - gap
+        distance = route.gap
         # The goal is a guess, so it goes to look while the ranges say that they are farther off.
         onward = (
             _NEAR_ENOUGH

@@ -67,10 +67,6 @@ class Route(NamedTuple):
         people = at(clearance, *self.points[-1]) < at(walls, *self.points[-1])
         return Reason.BYSTANDER if people else Reason.OBSTACLE
 
-    def way_to(self, place: Point) -> float:
-        """Return the metres along the way to a place near its end."""
-        return search.pulled_taut(self.points, self.surroundings.walls, *map(float, place))[0]
-
 
 def survey(
     places: Sequence[Point],

@@ -59,6 +59,7 @@ class Sight:
         moving = theirs & ~fixed & self.in_view
         for walker in walkers[:, :2].tolist():
             moving |= scans.loose(walker)
-        self.things = points[~moving]
+        scans.forget(moving)
+        self.things = scans.things
         sure = (x, y) if self.is_shown and fits and moves else NOWHERE
         self._fixtures.learn(person.t, points[: scans.fresh], people.circles, sure)
