@@ -20,11 +20,13 @@ setup(
     },
     entry_points={"console_scripts": ["sitpaa = sitpaa_ros.cli.main:main"]},
     install_requires=[
+        "contourpy",  # the walls of a map
         "lz4",  # chunks of a bag that was cut short
         "matplotlib>=3.5",  # pictures of runs and benchmarks
         "numba>=0.55",  # inner loops
         "numpy>=1.21.6",  # the oldest that onnxruntime takes
         "onnxruntime>=1.15",  # runs the shipped networks
+        "pillow",  # the image of a map
         "psutil>=5.9",  # the graph's CPU and memory, in the benchmark
         "pyserial>=3.5",
         "pyyaml>=5.4",

@@ -29,6 +29,7 @@ COMMANDS = {
     "bench tracking": "score the tracker on real scans, and time it",
     "bench follow": "compare the follower with Nav2's in closed loop",
     "bench crowds": "follow through crowds, beside plain pursuit and MPPI",
+    "bench homes": "count arrivals in generated flats and care homes",
     "bench fusion": "count contacts and needless stops with falls and bystanders",
     "bench safety": "count contacts, false starts and needless stops, with every trouble",
     "bench speed": "time every feature, and the ROS graph against bare nodes",

@@ -44,5 +44,6 @@ def add_scenario(parser: argparse.ArgumentParser, default: str = "story") -> Non
         "scenario",
         nargs="?",
         default=default,
-        help="errand, story, a YAML file, or a recorded clip (.npz); default: %(default)s",
+        help="story, errand, door, flat, care_home, a YAML file, a Nav2 map, or a recorded clip "
+        "(.npz); default: %(default)s",
     )

@@ -11,10 +11,10 @@ from collections import deque
 from sitpaa_ros.legs.person import LegState, Person, Point
 
 _BEFORE, _SUDDEN = 1.55, 0.55  # s
-_SLOW, _FAST = 0.55, 0.75  # m/s before, and within the sudden part
+_SLOW, _FAST, _FASTER = 0.55, 0.75, 0.35  # m/s before; within the sudden part; and the difference
 _LEAP, _VAGUE = 0.3, 0.2  # m in one round, and m of error: then it is the track that moves
 # Nobody has fallen who gets this many metres farther, or who still walks this many seconds later.
-_BODY_LENGTH, _LONGEST_FALL = 1.7, 1.2
+_BODY_LENGTH, _LONGEST_FALL = 1.7, 1.0
 
 
 class LurchWatch:
@@ -34,8 +34,9 @@ class LurchWatch:
             rounds.popleft()
         sudden = [one for one in rounds if person.t - one.t < _SUDDEN]
         first, onset = rounds[0], sudden[0]
-        was_slow = math.dist(first.position, onset.position) < _SLOW * (onset.t - first.t)
-        if was_slow and math.dist(onset.position, person.position) > _FAST * _SUDDEN:
+        before = math.dist(first.position, onset.position) / max(onset.t - first.t, 1e-3)
+        speed = math.dist(onset.position, person.position) / _SUDDEN
+        if first is not onset and before < _SLOW and speed > max(_FAST, before + _FASTER):
             self.feet, self._lurched = self.feet or onset.position, person.t
         walks = all(one.state == LegState.WALKING for one in sudden)
         if walks and person.t - self._lurched > _LONGEST_FALL:

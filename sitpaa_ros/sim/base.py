@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sitpaa_ros.follow.footprint import Footprint
 from sitpaa_ros.geometry import ORIGIN, Pose, clip, wrap
 from sitpaa_ros.sim.room import Room
 from sitpaa_ros.sim.troubles import FrozenOdometry, Handled, Trouble, WheelSlip, acting
@@ -28,13 +29,14 @@ class Odometry(NamedTuple):
 
 class Base:
     def __init__(
-        self, radius: float, room: Room, troubles: Sequence[Trouble], rng: np.random.Generator
+        self, body: Footprint, room: Room, troubles: Sequence[Trouble], rng: np.random.Generator
     ) -> None:
         self.pose, self.odometry = ORIGIN, Odometry()
         self.t = self.v = self.w = 0.0  # v and w are the wheels'
         self.speed = self.turn_rate = 0.0  # what the wheels really give the body
         self.blocked = False  # it pushes against a wall or furniture
-        self._radius, self._room, self._troubles = radius, room, troubles
+        self._body, self._room, self._troubles = body, room, troubles
+        self._radius = float(np.abs(body.corners[:, 1]).max() + body.padding)
         self._counted, self._story_time = ORIGIN, 0.0
         self._commands = deque([(-math.inf, 0.0, 0.0)])
         # Wheels are never quite their nominal size or distance apart.
@@ -64,8 +66,13 @@ class Base:
         old, new = self.pose, self.pose.driven(v, w, dt)
         for x, y, yaw in (hand.shift(told) for hand in hands):
             new = Pose(new.x + x, new.y + y, wrap(new.yaw + yaw))
-        stopped = new[:2] != old[:2] and self._runs_into_something(old, new)
-        self.pose = old._replace(yaw=new.yaw) if stopped else new  # a round body can still turn
+        stopped, turned = (
+            new != old and self._runs_into_something(old, new),
+            old._replace(yaw=new.yaw),
+        )
+        self.pose = (
+            new if not stopped else old if self._runs_into_something(old, turned) else turned
+        )
         self.speed, self.turn_rate = 0.0 if stopped else v, w
         self.blocked = stopped and not hands
 
@@ -78,6 +85,8 @@ class Base:
         return v, w
 
     def _runs_into_something(self, old: Pose, new: Pose) -> bool:
+        if len(corners := self._body.corners) > 1:
+            return self._room.touches(np.array([new.to_parent(x, y) for x, y in corners.tolist()]))
         room = self._room.clearance(new.x, new.y)
         return room < self._radius and room < self._room.clearance(old.x, old.y)
 

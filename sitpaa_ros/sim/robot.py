@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitpaa_ros.config import Config
+from sitpaa_ros.follow.footprint import Footprint
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.radar.settings import RadarBridgeSettings
 from sitpaa_ros.sim.radar.mounts import ROBOT
@@ -17,7 +18,8 @@ _OF_THE_EMULATOR = ("data_port", "command_port", "firmware", "profile", "on_robo
 
 @dataclass(frozen=True)
 class Robot:
-    radius: float  # m
+    radius: float  # m, as far as it reaches
+    body: Footprint
     baseline: float  # m
     antennas_midpoint: tuple[float, float, float]  # m, in the base frame
     scanner: Pose  # in the base frame
@@ -28,7 +30,8 @@ class Robot:
         legs, follower, radar = config.leg_state, config.follower, config.radar_bridge
         emulated = radar.updated({name: getattr(ROBOT, name) for name in _OF_THE_EMULATOR})
         return cls(
-            follower.robot_radius,
+            follower.reach,
+            Footprint(*follower.outline),
             config.uwb_ranging.baseline,
             (legs.uwb_x, legs.uwb_y, legs.uwb_z),
             follower.scanner,

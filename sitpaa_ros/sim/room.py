@@ -26,6 +26,14 @@ class Room(NamedTuple):
     def clearance(self, x: float, y: float) -> float:
         return planar.clearance(x, y, self.segments, self.circles)
 
+    def touches(self, corners: Array) -> bool:
+        """Tell whether anything reaches a polygon's outline."""
+        sides = np.hstack([corners, np.roll(corners, 1, axis=0)])
+        return any(planar.hidden(*side, self.segments) for side in sides.tolist()) or any(
+            planar.clearance(x, y, sides, self.circles[:0]) < radius
+            for x, y, radius in self.circles.tolist()
+        )
+
     def hides(self, x: float, y: float, to_x: float, to_y: float) -> bool:
         """Tell whether a wall stands between two places. One can look over furniture."""
         return planar.hidden(x, y, to_x, to_y, self.segments[: self.wall_count])

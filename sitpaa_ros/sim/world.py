@@ -55,7 +55,7 @@ class World:
         people, troubles = [scenario.person, *scenario.bystanders], scenario.troubles
         self.walkers = [Walker(person, room, self.robot.radius) for person in people]
         self.girths = self._rng(_GIRTH).uniform(*GIRTHS, len(people))
-        self.base = Base(self.robot.radius, room, troubles, self._rng(_BASE))
+        self.base = Base(self.robot.body, room, troubles, self._rng(_BASE))
         model, aids = SCANNERS[scenario.scanner], [person.aid for person in people]
         self.laser = Laser(model, self.robot.scanner, room, troubles, self._rng(_LASER), aids)
 

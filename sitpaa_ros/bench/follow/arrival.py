@@ -17,7 +17,7 @@ from sitpaa_ros.follow.reasons import Mode, Reason
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.person import Person
 from sitpaa_ros.sim import closed_loop
-from sitpaa_ros.sim.scenario import Scenario
+from sitpaa_ros.sim.scenario import Scenario, load_scenario
 from sitpaa_ros.sim.world import STEP, World
 from sitpaa_ros.tracking.people import People
 
@@ -36,22 +36,33 @@ class Arrival(NamedTuple):
     waits: list[float]  # s that somebody stood waiting for it, at each encounter
     strayed: float  # m from the person's path, at most
     reason: Reason  # its last
+    gave_way: bool
 
     @property
     def succeeded(self) -> bool:
         return self.arrived and not self.touched
 
+    def __str__(self) -> str:
+        end = f"{'It arrived' if self.arrived else 'It did not arrive'}, {self.gap:.2f} m from the person"
+        waits = f"held someone up for {sum(self.waits):.1f} s" if self.waits else "held nobody up"
+        bumps = f" Contacts that were not its doing: {self.bumped_by}." * (self.bumped_by > 0)
+        touched = ", ".join(self.touched) or "nothing"
+        return f"{end}, and says {self.reason.code}. It touched {touched}, and {waits}.{bumps}"
+
+
+def arrival_in(config: Config, name: str, seed: int) -> Arrival:
+    return arrival(*follow_home(load_scenario(name, seed), config), config)
+
 
 def follow_home(scenario: Scenario, config: Config) -> tuple[World, closed_loop.Log]:
-    """Run until the person has come to their last rest, and the robot has parked."""
+    """Run until the person has come to their last rest, and the robot has parked; or gives up."""
     world, last_move = World(scenario, config), _last_move(scenario)
 
     def has_settled(log: closed_loop.Log) -> bool:
         if world.story_time - world.walkers[0].clock > _GIVES_UP:
             return True
-        if world.walkers[0].clock < last_move + _SETTLED * STEP:
-            return False
-        return all(command.mode is Mode.PARKED for command in log.sent[-_SETTLED:])
+        rests = world.walkers[0].clock > last_move + _SETTLED * STEP
+        return rests and all(command.mode is Mode.PARKED for command in log.sent[-_SETTLED:])
 
     return world, closed_loop.run(world, config, until=has_settled)
 
@@ -89,6 +100,7 @@ def arrival(world: World, log: closed_loop.Log, config: Config) -> Arrival:
         ],
         float(cKDTree(np.concatenate([lead_in, wearer.places[::5]])).query(robot[::5])[0].max()),
         log.sent[-1].reason,
+        any(command.reason is Reason.GIVING_WAY for command in log.commands),
     )
 
 

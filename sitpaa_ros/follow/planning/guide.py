@@ -11,6 +11,7 @@ from sitpaa_ros.follow.hazards import Situation, bystanders
 from sitpaa_ros.follow.inputs import Inputs
 from sitpaa_ros.follow.limiter import Discs
 from sitpaa_ros.follow.lurch import LurchWatch
+from sitpaa_ros.follow.planning.blind_corner import BlindCorner
 from sitpaa_ros.follow.planning.route import (
     Route,
     Surroundings,
@@ -41,6 +42,7 @@ class Guide:
         self.goal_is_sure = True  # they were seen to walk there
         self.whereabouts: Whereabouts | None = None  # while they are out of sight
         self.range = math.inf  # m: the shortest of the newest ranges
+        self.blind_corner = BlindCorner()
         self.sight, self._lurches = Sight(), LurchWatch()
         self.is_hidden = False  # out of sight, and not lying in plain view below the scan either
 
@@ -58,6 +60,8 @@ class Guide:
             return
         distance = math.dist(person.position, robot)
         self.range = min((one.radius for one in people.circles), default=distance)
+        if not inputs.has_scanner:
+            self.blind_corner.see(people, robot, self.trail.crumbs)
         sight, lost = self.sight, self.whereabouts
         sight.see(
             people,

@@ -14,7 +14,8 @@ from sitpaa_ros.follow.planning.route import Route
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.follow.settings import FollowerSettings
 
-_BEHIND = 1.0  # m beyond the gap; a shuffle and a doorway account for less
+_BEHIND = 0.7  # m beyond the gap; a shuffle or a doorway accounts for less
+_LONGEST_SHADOW = 10.0  # s for which ranges may be too long with the person near
 _IDLE_PERIOD = 1.0  # s between routes while it stands, which only serve to tell the gap
 
 
@@ -26,7 +27,7 @@ class Planner:
         self.route: Route | None = None
         self.gap = math.nan  # m to the person, along the way there
         self.setback: Reason | None = None  # why it cannot do its job
-        self.has_seen = False
+        self.has_seen, self._in_range = False, -math.inf
         self._planned, self._was_blocked = -math.inf, False
 
     def see(
@@ -38,15 +39,18 @@ class Planner:
         self.has_seen = True
         if trusted:
             self.giving_way.see(inputs, settings, walks=walks)
+        usual = max(settings.desired_distance, least_distance(inputs.people, settings))
+        if guide.range < usual + 2 * _BEHIND:
+            self._in_range = person.t
         if self.pursuit:
             return
         if not guide.whereabouts:
             self.route, self.gap = None, math.dist(inputs.robot[:2], person.position)
         elif person.t - self._planned > _IDLE_PERIOD:
             self._plan(inputs, settings)
-        usual = max(settings.desired_distance, least_distance(inputs.people, settings))
         self.setback = None
-        if self.gap > usual + _BEHIND and guide.wake.has_driven:
+        is_far = self.gap > usual + _BEHIND or person.t - self._in_range > _LONGEST_SHADOW
+        if is_far and guide.wake.has_driven:
             self.setback = Reason.BLOCKED if self._was_blocked else Reason.LEFT_BEHIND
         if self.giving_way.is_cornered:
             self.setback = Reason.BLOCKED
@@ -67,7 +71,7 @@ class Planner:
             pursuit.follow(route, inputs, known, walking, settings)
         self._was_blocked = pursuit.is_blocked
         self.setback = Reason.BLOCKED if pursuit.is_blocked or self.giving_way.is_cornered else None
-        if self.guide.trail.is_broken:
+        if self.guide.trail.is_broken or self.guide.blind_corner.is_ahead:
             self.setback = Reason.LEFT_BEHIND
 
     def hazards(self, inputs: Inputs, settings: FollowerSettings) -> Hazards:

@@ -69,6 +69,8 @@ class Pursuit:
             self._oncoming.see_ranges(people, command.speed)
 
         pace = self._pace(person, away) if walking and guide.goal_is_sure else 0.0
+        if excess < -_CORNER_RESERVE:  # they are passing close by, and turn no corner
+            pace = min(pace, away)
         speed = max(wanted_speed(excess, pace, settings), _ROLLING * (pace > _ROLLING))
         speed = min(speed, self._caution(route, inputs, distance, settings))
         aim = robot.to_child(*self._aim(route, inputs, distance, speed, settings))
@@ -195,6 +197,8 @@ class Pursuit:
     ) -> float:
         """Return the top speed for what the limiter does not know."""
         people, guide, limits = inputs.people, self._guide, [math.inf]
+        if guide.blind_corner.is_ahead:
+            limits.append(0.0)
         if not route.reaches:
             limits.append(safe_speed(route.length - _NEAR_ENOUGH / 2, settings))
         if self._berth and distance < settings.desired_distance:

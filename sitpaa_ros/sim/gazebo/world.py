@@ -27,7 +27,7 @@ class RemoteBase(Base):
     """It holds commands for Gazebo, which does the moving."""
 
     def __init__(self, world: World) -> None:
-        super().__init__(world.robot.radius, world.room, (), np.random.default_rng(0))
+        super().__init__(world.robot.body, world.room, (), np.random.default_rng(0))
         self._waiting = deque([(-math.inf, 0.0, 0.0)])
 
     def command(self, v: float, w: float) -> None:
