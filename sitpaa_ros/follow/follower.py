@@ -149,7 +149,7 @@ class Follower:
         people, robot, planner = inputs.people, inputs.robot[:2], self.planner
         if math.isfinite(distance := math.dist(people.wearer.position, robot)):
             self._out_of_range = planner.guide.wake.has_driven and distance > settings.max_distance
-        if event := self._supervisor.veto(self.events(now)):
+        if event := (veto := self._supervisor.veto(self.events(now))):
             self._gate.shut(people, event.reason, settings)
         else:
             is_over = plans and planner.pursuit is not None and planner.pursuit.is_over
@@ -167,7 +167,7 @@ class Follower:
         if mode.may_move:
             self.command = self._drive(now, mode, event, plans)
         else:
-            setback = planner.setback if mode is Mode.PARKED else None
+            setback = None if veto else planner.setback
             self.command = Command(mode, setback or event.reason, detail=event.detail)
         self._decided(now, answers)
 

@@ -18,7 +18,7 @@ from sitpaa_ros.tracking.people import People
 
 _TO_START = 0.09  # s of walking: two rounds, so that a state that flickers starts nothing
 _FIRST_STEP = 0.15  # m covered meanwhile, as one lunge at a shelf looks like the start of a walk
-_STRIDE, _STRIDE_TIME = 0.36, 1.25  # or m within s, before the legs were known to walk
+_STRIDE, _STRIDE_TIME = 0.36, 1.25  # or m within s, if a second sensor sees them
 _TO_STOP = 0.25  # s without walking, before the goal is fixed
 _TO_PARK = 1.5  # s without walking: people slow down that long in a tight corner
 _PROGRESS, _PROGRESS_TIME = 0.22, 1.95  # m within s
@@ -111,7 +111,7 @@ class Gate:
         t = people.wearer.t
         if t - self._last_stop < _COOL_DOWN:
             return Mode.PARKED
-        if self._walks(people.wearer):
+        if self._walks(people):
             return Mode.FOLLOWING
         if self._mode is Mode.FOLLOWING:
             return Mode.FOLLOWING if t - self._last_walk < _TO_STOP else Mode.APPROACHING
@@ -124,13 +124,13 @@ class Gate:
         self._creep = self._creep or CreepWatch(people.wearer)
         return Mode.APPROACHING if self._creep.crept_away(people, robot, settings) else Mode.PARKED
 
-    def _walks(self, person: Person) -> bool:
-        start = self._walk_start
+    def _walks(self, people: People) -> bool:
+        person, start = people.wearer, self._walk_start
         if start is None or self._last_walk != person.t or person.t - start.t < _TO_START:
             return False
         earlier = next(one for one in self._places if person.t - one.t < _STRIDE_TIME)
         return (
             self._mode.may_move
             or math.dist(person.position, start.position) >= _FIRST_STEP
-            or math.dist(person.position, earlier.position) >= _STRIDE
+            or (people.unwitnessed == 0 and math.dist(person.position, earlier.position) >= _STRIDE)
         )

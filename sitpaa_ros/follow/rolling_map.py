@@ -43,7 +43,7 @@ class RollingMap:
         self.things = self.points[~people]
 
     def loose(self, place: Point) -> Array:
-        """Flag the points that may be someone who stands here: those not joined to more, as a wall is."""
+        """Flag the points that may be someone who stands here, and are not part of a wall."""
         return _loose(self.points, *map(float, place))
 
     def is_built_in(self, place: Point) -> bool:

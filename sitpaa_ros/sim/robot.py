@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _OF_THE_EMULATOR = ("data_port", "command_port", "firmware", "profile", "on_robo
 @dataclass(frozen=True)
 class Robot:
     radius: float  # m, as far as it reaches
-    body: Footprint
+    body: Footprint = field(compare=False)
     baseline: float  # m
     antennas_midpoint: tuple[float, float, float]  # m, in the base frame
     scanner: Pose  # in the base frame

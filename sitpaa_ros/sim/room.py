@@ -29,7 +29,9 @@ class Room(NamedTuple):
     def touches(self, corners: Array) -> bool:
         """Tell whether anything reaches a polygon's outline."""
         sides = np.hstack([corners, np.roll(corners, 1, axis=0)])
-        return any(planar.hidden(*side, self.segments) for side in sides.tolist()) or any(
+        return any(
+            planar.hidden(x, y, to_x, to_y, self.segments) for x, y, to_x, to_y in sides.tolist()
+        ) or any(
             planar.clearance(x, y, sides, self.circles[:0]) < radius
             for x, y, radius in self.circles.tolist()
         )

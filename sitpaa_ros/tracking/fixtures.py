@@ -22,7 +22,7 @@ class Fixtures:
         self._until = np.zeros((_SIDE, _SIDE))
 
     def learn(self, t: float, places: Array, circles: tuple[Circle, ...], wearer: Point) -> None:
-        """Note the places that the ranges rule out; all, but for the `wearer`'s, unless that is NaN."""
+        """Note all places but the `wearer`'s; if that is NaN, those that the ranges rule out."""
         if circles:
             nearest = min(circles, key=lambda one: one.radius)
             _learn(self._until, float(t), places, *map(float, (*nearest, *wearer)))

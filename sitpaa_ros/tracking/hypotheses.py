@@ -27,7 +27,7 @@ _STANDING, _AT_HAND = (
     0.45,
 )  # s without three steps, after which only a spot this near is theirs
 _UNSHOWN = 1.0  # s
-_UNWITNESSED_SWAP, _WITNESSES = 8.0, 5  # nats, until so many scans have shown it moving
+_UNPROVED_SWAP = 6.0  # nats behind
 _SAME_PLACE = 0.3  # m
 # What a seed starts behind the likeliest hypothesis, in nats.
 _LOST, _UNKNOWN_SHADOW = 10.0, 8.0
@@ -46,41 +46,55 @@ def witness(tracks: Array, t: float, seen: Detections, velocities: Array, view: 
     for track in tracks:
         if seen.is_vague and track.id != tracks[0].id:
             continue
-        first = second = -1
-        nearest = next_nearest = GATE
-        takes_any = _may_be_anything(track, t)
-        for row in range(len(seen.rows)):
-            if not (takes_any or seen.rows[row, 2]):
-                continue
-            x, y = seen.rows[row, 0], seen.rows[row, 1]
-            distance = gate_distance(track, seen.t - t, x, y, seen.spread)
-            vx, vy = (
-                track.mean[VELOCITY] - velocities[row, 0],
-                track.mean[VELOCITY + 1] - velocities[row, 1],
-            )
-            if math.hypot(vx, vy) > _SURGE:
-                distance += ((math.hypot(vx, vy) - _SURGE) / _VELOCITY_ERROR) ** 2
-            if seen.is_vague and t - track.steps[2] > _STANDING:
-                distance += GATE * (math.hypot(x - track.mean[0], y - track.mean[1]) > _AT_HAND)
-            if distance < nearest:
-                first, second, nearest, next_nearest = row, first, distance, nearest
-            elif distance < next_nearest:
-                second, next_nearest = row, distance
+        first, second = _gated(track, t, seen, velocities)
         if first >= 0:
             misfit = take(track, t, seen, first, second if seen.per_person > 1 else -1)
             track.shown = track.seen if seen.rows[first, 2] else track.shown
             if seen.rows[first, 2] == MOVED:
-                track.moves, track.moved = track.moves + 1, track.seen
+                track.moved = track.seen
             evidence = _LIKENESS * seen.rows[first, 2] - _TEMPERING * min(misfit, GATE)
         else:
             x, y = place_at(track, seen.t - t)
             evidence = -_SEEN_THROUGH if visibility(view, x, y) == EMPTY else -_MISSED
         track.weight += 0.0 if seen.is_vague else evidence
-    # Walls bend the ranges enough to mimic swapped antennas, so that claim needs a witness.
+
+
+@compiled
+def _gated(track: Track, t: float, seen: Detections, velocities: Array) -> tuple[int, int]:
+    """Return the rows of the two nearest detections in the gate; -1 for none."""
+    first = second = -1
+    nearest = next_nearest = GATE
+    takes_any = _may_be_anything(track, t)
+    for row in range(len(seen.rows)):
+        if not (takes_any or seen.rows[row, 2]):
+            continue
+        x, y = seen.rows[row, 0], seen.rows[row, 1]
+        distance = gate_distance(track, seen.t - t, x, y, seen.spread)
+        vx, vy = (
+            track.mean[VELOCITY] - velocities[row, 0],
+            track.mean[VELOCITY + 1] - velocities[row, 1],
+        )
+        if math.hypot(vx, vy) > _SURGE:
+            distance += ((math.hypot(vx, vy) - _SURGE) / _VELOCITY_ERROR) ** 2
+        if seen.is_vague and t - track.steps[2] > _STANDING:
+            distance += GATE * (math.hypot(x - track.mean[0], y - track.mean[1]) > _AT_HAND)
+        if distance < nearest:
+            first, second, nearest, next_nearest = row, first, distance, nearest
+        elif distance < next_nearest:
+            second, next_nearest = row, distance
+    return first, second
+
+
+@compiled
+def distrust_swaps(tracks: Array, t: float) -> None:
+    """Keep swapped antennas out of the lead, unless a scan shows that to be right."""
     leading = max([-math.inf] + [track.weight for track in tracks if not track.swapped])
     for track in tracks:
-        if track.swapped and track.moves < _WITNESSES and leading > -math.inf and not seen.is_vague:
-            track.weight = min(track.weight, leading - _UNWITNESSED_SWAP)
+        # A post that has caught the track stays put while the wearer strides on.
+        walks = math.hypot(track.mean[VELOCITY], track.mean[VELOCITY + 1]) > _VELOCITY_ERROR
+        is_proved = t - track.shown < _UNSHOWN and (walks or t - track.steps[2] > _STANDING)
+        if track.swapped and not is_proved and leading > -math.inf:
+            track.weight = min(track.weight, leading - _UNPROVED_SWAP)
 
 
 @compiled
@@ -249,7 +263,6 @@ def mirror(track: Track, antennas: Array, front_to_back: bool, left_to_right: bo
             _reflect(track.covariance[:, index], ERRORS, x, y)
     track.swapped ^= left_to_right
     track.seen = track.shown = track.moved = -math.inf
-    track.moves = 0.0
 
 
 @compiled

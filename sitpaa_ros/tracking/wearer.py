@@ -21,6 +21,7 @@ _BEHIND, _SWAPPED = 0.1, 0.005
 _OUTSIDER = -18.0  # the weight at which a mirror image that was ruled out gets another chance
 _PROOF = 2.5  # m that one antenna has swept round the other
 _AT_REST, _WALKS = 0.02, 0.12  # m/s
+_DRIVEN, _WITNESSED = 0.3, 0.4  # m by the robot, and by legs that only swapped antennas explain
 NO_CANDIDATES = np.empty((0, 3))
 
 
@@ -39,6 +40,7 @@ class Wearer:
         self.tracks: Array = first
         self._t, self._born, self._heard, self._moves = t, t, [t, t], moves
         self._antennas, self._swept, self._next_id = antennas, 0.0, 1
+        self._has_scan, self._driven, self._swap_seen = False, 0.0, 0.0
         self._add_images(np.log([1, _BEHIND, _SWAPPED, _BEHIND * _SWAPPED]))
 
     @classmethod
@@ -113,6 +115,7 @@ class Wearer:
         )
 
     def add_detections(self, seen: Detections, velocities: Array, view: View) -> None:
+        self._has_scan |= not seen.is_vague
         hypotheses.witness(self.tracks, self._t, seen, velocities, view)
 
     def add_ranges(self, t: float, metres: list[float], antennas: Array, candidates: Array) -> None:
@@ -121,14 +124,23 @@ class Wearer:
         for link, measured in enumerate(metres):
             if not math.isnan(measured):
                 self._heard[link % 2] = t
-        moved = self._move_antennas(antennas)
+        before, moved = self._antennas, self._move_antennas(antennas)
         # Antennas do not change places on the way, so that doubt ends once the robot has turned.
         swap = _OUTSIDER if self._swept < _PROOF or self.best["swapped"] else -math.inf
         images = np.array([0.0, _OUTSIDER, swap, swap])
         if moved < _AT_REST * dt and t - tracks["seen"].max() > LATELY:
             tracks = hypotheses.without_images(tracks, antennas, images)
 
-        tracks = hypotheses.survivors(branch(tracks, t, dt, ranges, antennas))
+        tracks, self._driven = (
+            branch(tracks, t, dt, ranges, antennas),
+            self._driven + _shift(before, antennas),
+        )
+        # Walls mimic swapped antennas; and until the robot has driven, so does someone behind it.
+        if self._swap_seen < _WITNESSED and (self._has_scan or self._driven < _DRIVEN):
+            hypotheses.distrust_swaps(tracks, t)
+        tracks = hypotheses.survivors(tracks)
+        if (best := tracks[0])["swapped"] and t - best["shown"] < LATELY:
+            self._swap_seen += dt * math.hypot(*best["mean"][2:4])
         if not self._moves and forward(antennas, *tracks[0]["mean"][:2].tolist()) < 0:
             hypotheses.mirror(tracks[0], antennas, True, False)
         self.tracks = hypotheses.with_seeds(tracks, ranges, antennas, candidates, t - self._born)
@@ -145,3 +157,9 @@ class Wearer:
             self.tracks = hypotheses.with_images(self.tracks, self._antennas, weights)
         self._next_id = hypotheses.named(self.tracks, self._next_id)
         self.doubts = Doubts(*hypotheses.doubts(self.tracks, self._antennas))
+
+
+def _shift(before: Array, antennas: Array) -> float:
+    """Return how far the point between the antennas has moved."""
+    (a_x, a_y, _), (b_x, b_y, _) = (antennas - before).tolist()
+    return math.hypot(a_x + b_x, a_y + b_y) / 2

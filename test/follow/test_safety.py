@@ -607,17 +607,24 @@ def test_22_a_wall_that_appears_stops_it_at_that_scan_however_late_the_legs_are(
     assert rig.follower.command[1:3] == (Reason.OBSTACLE, 0)
 
 
-def test_20_it_stops_for_where_a_bystander_is_heading():
-    for y, vy, has_moved, stops in (
+@pytest.mark.parametrize(
+    ("y", "vy", "has_moved", "stops"),
+    [
         (1.1, -1.0, True, True),
         (1.1, 1.0, True, False),
         (1.1, -1.0, False, False),  # a track that slides along a wall
-        (0.67, 0.0, True, False),  # who stands needs less room than who walks
-    ):
-        rig = Rig().driving()
-        place = rig.robot.x + 0.4 + 0.3 * (y > 1), y
-        rig.tracked["bystanders"] = [Bystander(1, place, (0.0, vy), has_moved=has_moved)]
-        assert (rig.walk(0.1)[0].reason is Reason.BYSTANDER) == stops
+        (0.78, 0.0, True, False),  # who stands needs less room than who walks
+        (0.6, 0.0, True, True),
+        (0.6, 0.0, False, False),  # and a post needs less again
+        (0.3, 0.0, False, True),
+    ],
+)
+def test_20_it_stops_at_once_for_where_a_bystander_is_heading(y, vy, has_moved, stops):
+    rig = Rig().driving()
+    rig.tracked["bystanders"] = [
+        Bystander(1, (rig.robot.x + 0.4, y), (0.0, vy), has_moved=has_moved)
+    ]
+    assert (rig.walk(0.1)[0][1:3] == (Reason.BYSTANDER, 0)) == stops
 
 
 @pytest.mark.parametrize(("tracked", "stays"), [(None, True), ([(2.3, 0.0)], True), ([], False)])

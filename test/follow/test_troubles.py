@@ -180,7 +180,7 @@ def test_13_a_scanner_that_is_turned_is_named(yaw):
 def test_it_follows_at_the_gap_with_any_scanner_on_any_mount(scanner, mount):
     config = replace(Config(), follower=Config().follower.updated(mount))
     run = Run(AWAY, config=config, scan=True, scanner=scanner)
-    assert run.score.final_gap == pytest.approx(1.25, abs=0.15)
+    assert run.score.final_gap == pytest.approx(1.2, abs=0.15)
     assert not [one for one in run.log.sent[50:] if one.mode in (Mode.HOLDING, Mode.DISABLED)]
 
 

@@ -43,7 +43,8 @@ class Arrival(NamedTuple):
         return self.arrived and not self.touched
 
     def __str__(self) -> str:
-        end = f"{'It arrived' if self.arrived else 'It did not arrive'}, {self.gap:.2f} m from the person"
+        end = "It arrived" if self.arrived else "It did not arrive"
+        end += f", {self.gap:.2f} m from the person"
         waits = f"held someone up for {sum(self.waits):.1f} s" if self.waits else "held nobody up"
         bumps = f" Contacts that were not its doing: {self.bumped_by}." * (self.bumped_by > 0)
         touched = ", ".join(self.touched) or "nothing"
@@ -110,7 +111,7 @@ def _last_move(scenario: Scenario) -> float:
 
 
 def _spells(flags: Array, apart: float) -> list[slice]:
-    """Return the stretches of steps that are flagged, joined where under `apart` seconds lie between."""
+    """Return the stretches of flagged steps, joined across gaps of under `apart` seconds."""
     joined = ndimage.maximum_filter1d(flags, (size := round(apart / STEP)), origin=(size - 1) // 2)
     return [spell for (spell,) in ndimage.find_objects(ndimage.label(joined)[0])]
 

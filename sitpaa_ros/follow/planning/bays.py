@@ -31,7 +31,7 @@ class Needs(NamedTuple):
 
 @compiled
 def blocks(walls: Field, x: float, y: float, radius: float) -> bool:
-    """Tell whether a robot here parts the floor: the ring round it is walkable in two arcs or more."""
+    """Tell whether a robot here parts the floor: the ring round it falls into separate arcs."""
     arcs, was_free = 0, False
     for index in range(-1, len(_RING)):
         to_x, to_y = x + radius * _COS[index], y + radius * _SIN[index]

@@ -13,13 +13,13 @@ from sitpaa_ros.legs.person import Point
 from sitpaa_ros.tracking.people import People
 
 _BENT = 0.25  # m between the trail and the line of sight
-_OBSTRUCTED, _ROUNDS = 0.22, 3  # m that an antenna reads too long to both legs, in so many rounds
+_OBSTRUCTED, _ROUNDS = 0.2, 3  # m that an antenna reads too long to both legs, in so many rounds
 
 
 class BlindCorner:
     def __init__(self) -> None:
         self.is_ahead = False
-        self._errors: deque[float] = deque(maxlen=_ROUNDS)
+        self._errors: deque[float] = deque([0.0], maxlen=_ROUNDS)
 
     def see(self, people: People, robot: Point, crumbs: list[Point]) -> None:
         x, y = people.wearer.position
@@ -28,4 +28,4 @@ class BlindCorner:
         sight = Pose(*robot, math.atan2(y - robot[1], x - robot[0]))
         is_bent = any(abs(sight.to_child(*crumb)[1]) > _BENT for crumb in crumbs)
         # The tracker soon takes a lasting error for distance, so only a straight trail ends this.
-        self.is_ahead = is_bent and (self.is_ahead or sum(self._errors) > _ROUNDS * _OBSTRUCTED)
+        self.is_ahead = is_bent and (self.is_ahead or min(self._errors) > _OBSTRUCTED)

@@ -48,7 +48,7 @@ def choose_dodge(
     last: Dodge,
     settings: FollowerSettings,
 ) -> Dodge:
-    """A row of `walkers` is x, y, vx, vy. The `wish` is the speed and the lookahead without them."""
+    """A row of `walkers` is x, y, vx, vy. The `wish` is a speed and a lookahead."""
     if not len(walkers) or len(route.points) < 3:
         return Dodge()
     limits = settings.max_acceleration, settings.max_turn_rate, settings.max_turn_acceleration

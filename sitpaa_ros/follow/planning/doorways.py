@@ -27,7 +27,7 @@ def berth(
 ) -> float | None:
     """Return the gap at which to stop, if the usual one would leave the robot in a doorway.
 
-    It stops short of the door, unless it is in it already, or a room as small as a lift lies beyond.
+    It stops short of the door, unless it is in it already, or the room is as small as a lift.
     """
     robot, clear = route.points[0], settings.reach + _CLEAR
     if route.gap > settings.desired_distance + 2 * clear:
@@ -66,7 +66,7 @@ def doorways(path: Array, things: Array) -> Array:
 
 @compiled
 def _width(things: Array, x: float, y: float) -> float:
-    """Return the distance between the nearest thing and the nearest opposite it, if both are big."""
+    """Return the gap between the nearest thing and the nearest opposite it, if both are big."""
     east, north = things[:, 0] - x, things[:, 1] - y
     distances = np.sqrt(east**2 + north**2)
     if not len(things):

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitpaa_ros.follow.hazards import bystanders
 from sitpaa_ros.follow.inputs import Inputs
 from sitpaa_ros.follow.limiter import MARGIN
 from sitpaa_ros.follow.planning import bays
@@ -17,7 +16,6 @@ from sitpaa_ros.follow.planning.guide import Guide
 from sitpaa_ros.follow.planning.motion import receding
 from sitpaa_ros.follow.planning.wake import SPACING
 from sitpaa_ros.follow.settings import FollowerSettings
-from sitpaa_ros.geometry import Pose
 from sitpaa_ros.legs.person import NOWHERE, Point
 from sitpaa_ros.tracking.view import View, span
 
@@ -26,7 +24,9 @@ _AIM = 3  # of those, to the one that it steers at
 _NOTICE = 3.5  # m within which it sees to someone who walks towards it
 _COMING = 0.15  # m/s
 _STEP = 0.3  # m; a shuffle brings nobody this much nearer
-_WAITING, _UP_CLOSE, _AT_ITS_SIDE = 0.63, 0.53, 0.39  # m beyond the robot's reach
+# Metres beyond the robot's reach, within which someone wants to pass: once they have shown that,
+# after a step towards it, and in any case.
+_WAITING, _UP_CLOSE, _AT_ITS_SIDE = 0.63, 0.53, 0.39
 _NOT_FLEEING = 1.3  # m; it waits here for someone who has stopped coming
 _PASSED = 4.0  # s after they last came or stood close, when it takes them to want nothing more
 _HIPS = 0.33  # m from the middle of someone who passes to the robot's side
@@ -50,7 +50,7 @@ class GivingWay:
         self._places: deque[Point] = deque(maxlen=_MEMORY)  # where they were shown
         self._wanted = -math.inf  # when they last showed that they want to pass
         self._rest = math.inf, NOWHERE  # since when the robot has not moved, and where
-        self._tries = 0
+        self._tries = 0  # how often they have stood before it and not passed
 
     def see(self, inputs: Inputs, settings: FollowerSettings, *, walks: bool) -> None:
         person, robot, sight = inputs.people.wearer, inputs.robot[:2], self._guide.sight
@@ -86,17 +86,19 @@ class GivingWay:
             list(guide.wake.places)[1:_LONGEST_RETREAT],
         )
         wake = [robot[:2], *behind]
-        around = guide.survey([*wake, person], bystanders(inputs, guide.situation), settings)
-        tight = settings.half_width + _HIPS
-        to_pass = tight + _WIDE_BERTH * min(self._tries, 2)
-        if not bays.blocks(around.walls, *robot[:2], to_pass - _TO_SPARE * (self.step is None)):
+        around = guide.survey(inputs, [*wake, person], settings)
+        to_pass = settings.half_width + _HIPS + _WIDE_BERTH * min(self._tries, 2)
+        if not bays.blocks(
+            around.walls, robot.x, robot.y, to_pass - _TO_SPARE * (self.step is None)
+        ):
             self.step, self.is_cornered = None, False
             return
         needs = bays.Needs(
             settings.half_width + 1.5 * MARGIN, to_pass + _TO_SPARE, settings.min_distance + _STRIDE
         )
+        walls, clearance, floor = around
         count, x, y = bays.nearest_bay(
-            np.array(wake), robot.yaw, np.array(person, float), *around, needs
+            np.array(wake), robot.yaw, np.array(person, float), walls, clearance, floor, needs
         )
         if (
             count < 0
@@ -110,14 +112,14 @@ class GivingWay:
         view, step = inputs.map.view, Step((x, y), 1, math.dist(robot[:2], (x, y)) + MARGIN)
         if count > 0:
             aim = wake[: _AIM + 1][-1]
-            sees_behind = _is_free(view, robot, robot.to_parent(-1.0, 0.0), settings) is not None
+            sees_behind = _is_watched(view, robot.to_parent(-1.0, 0.0), settings)
             backwards = settings.back_out and sees_behind and robot.to_child(*aim)[0] < 0
             step = Step(aim, -1 if backwards else 1, SPACING * (count + 1))
-        # The map may be old. The robot turns meanwhile, which brings the place into view.
-        self.step = step if _is_free(view, robot, step.aim, settings) else step._replace(metres=0.0)
+        # The limiter keeps it off what the scan shows there; turning brings the place into view.
+        self.step = step if _is_watched(view, step.aim, settings) else step._replace(metres=0.0)
 
 
-def _is_free(view: View, robot: Pose, place: Point, settings: FollowerSettings) -> bool | None:
-    """Tell whether the newest scan shows the way there to be free; None if it does not look."""
+def _is_watched(view: View, place: Point, settings: FollowerSettings) -> bool:
+    """Tell whether the newest scan reaches out towards a place."""
     distance, least, _ = span(view, *map(float, place), settings.half_width)
-    return None if math.isnan(least) else least > min(distance, settings.half_width)
+    return least > min(distance, settings.half_width)

@@ -5,11 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from sitpaa_ros.follow.hazards import Situation, bystanders
 from sitpaa_ros.follow.inputs import Inputs
-from sitpaa_ros.follow.limiter import Discs
 from sitpaa_ros.follow.lurch import LurchWatch
 from sitpaa_ros.follow.planning.blind_corner import BlindCorner
 from sitpaa_ros.follow.planning.route import (
@@ -25,14 +22,14 @@ from sitpaa_ros.follow.planning.trail import Trail, between, doubts_along
 from sitpaa_ros.follow.planning.wake import Wake
 from sitpaa_ros.follow.planning.whereabouts import Whereabouts
 from sitpaa_ros.follow.settings import FollowerSettings
-from sitpaa_ros.geometry import Array
-from sitpaa_ros.legs.person import NOWHERE, LegState, Point
+from sitpaa_ros.legs.person import NOWHERE, LegState, Person, Point
 from sitpaa_ros.tracking.people import Circle
-from sitpaa_ros.tracking.view import EMPTY, span, visibility
+from sitpaa_ros.tracking.view import EMPTY, visibility
 
 _HORIZON = 40  # crumbs that one route covers
 _MOVES = 0.2  # m/s
-_GONE = 1.5  # m from the goal; a fall takes nobody's knees that far
+_AT_ITS_END = 5  # points; a shorter route has got as far along the trail as it can
+_GONE = 1.5  # m from where they were last shown; a fall takes nobody's knees that far
 
 
 class Guide:
@@ -60,37 +57,16 @@ class Guide:
             return
         distance = math.dist(person.position, robot)
         self.range = min((one.radius for one in people.circles), default=distance)
-        if not inputs.has_scanner:
-            self.blind_corner.see(people, robot, self.trail.crumbs)
-        sight, lost = self.sight, self.whereabouts
-        sight.see(
-            people,
-            inputs.map,
-            inputs.walkers,
-            is_plausible=not lost or lost.allows(person.position),
-        )
-        if sight.in_view and people.unwitnessed < math.inf:  # by UWB alone, the gap is wide anyway
-            self._lurches.see(person)
-        elif lost:
-            self._lurches.see_place(self.goal)
-        in_the_open = visibility(inputs.map.view, *map(float, person.position)) == EMPTY
-        self.is_hidden = bool(lost) and not (sight.is_shown or in_the_open)
-        if sight.is_shown or not (self.trail.floor and inputs.has_scanner):
-            if walks or len(self.sight.things):
+        self._look(inputs)
+        if self.sight.is_shown or not self.trail.floor:
+            if walks or len(inputs.map.things):
                 self._extend(person.position, inputs)
             if (walks or not self.goal_is_sure) and not self.trail.is_broken:
                 self.goal, self.goal_is_sure = person.position, walks
-            return
-        was_moving = math.hypot(*sight.last.velocity) > _MOVES
-        has_left = not math.dist(person.position, sight.last.position) < _GONE
-        if self.whereabouts or (
-            not sight.in_view and (walks or was_moving or has_left or not self.goal_is_sure)
-        ):
+        elif self.whereabouts or self._has_vanished(person, walks):
             self.whereabouts = self.whereabouts or Whereabouts(self.trail.end)
-            stands = person.state == LegState.STOPPED
-            self.whereabouts.see(
-                person.t, people.circles, inputs.map.view, self.sight.things, stands=stands
-            )
+            scans, stands = inputs.map, person.state == LegState.STOPPED
+            self.whereabouts.see(person.t, people.circles, scans.view, scans.things, stands=stands)
             self.goal, self.goal_is_sure = self.whereabouts.path[-1], False
 
     def set_off(self, inputs: Inputs, *, anew: bool) -> None:
@@ -110,35 +86,55 @@ class Guide:
         waypoints = [robot, *ahead, *[self.goal] * direct]
         if not inputs.has_scanner:
             return along_the_trail(waypoints, person)
-        people = bystanders(inputs, self.situation)
-        route = plan_route(waypoints, person, self.survey(waypoints, people, settings), settings)
+        route = plan_route(waypoints, person, self.survey(inputs, waypoints, settings), settings)
         if not route.reaches:  # look farther: back along the wake, and wherever a guess was off
             guesses = [
                 *self.trail.guesses,
-                *(doubts_along(self.whereabouts.path) if unseen else ()),
+                *(doubts_along(self.whereabouts.path) if self.whereabouts and unseen else ()),
             ]
             places = [*waypoints, *self.wake.places, *self._floor()[-_HORIZON:]]
             route = plan_route(
-                waypoints, person, self.survey(places, people, settings, guesses), settings
+                waypoints, person, self.survey(inputs, places, settings, guesses), settings
             )
-        if not direct and len(route.points) < 5:
+        if not direct and len(route.points) < _AT_ITS_END:
             del crumbs[:_HORIZON]
         return route
 
     def survey(
         self,
+        inputs: Inputs,
         places: list[Point],
-        people: list[Discs],
         settings: FollowerSettings,
         guesses: Sequence[Circle] = (),
     ) -> Surroundings:
-        floor = self._floor() or places[:1]
-        return survey(places, self.sight.things, people, floor, self.wake, settings, guesses)
+        floor, people = self._floor() or places[:1], bystanders(inputs, self.situation)
+        return survey(places, inputs.map.things, people, floor, self.wake, settings, guesses)
 
     def arrive(self) -> None:
         if not self.whereabouts:
             self.goal_is_sure = True
             self.trail.guesses.clear()
+
+    def _look(self, inputs: Inputs) -> None:
+        people, place, lost = inputs.people, inputs.people.wearer.position, self.whereabouts
+        self.sight.see(
+            people, inputs.map, inputs.walkers, is_plausible=not lost or lost.allows(place)
+        )
+        in_the_open = visibility(inputs.map.view, *map(float, place)) == EMPTY
+        self.is_hidden = bool(lost) and not (self.sight.is_shown or in_the_open)
+        if not inputs.has_scanner:
+            self.blind_corner.see(people, inputs.robot[:2], self.trail.crumbs)
+        if self.sight.in_view and people.unwitnessed < math.inf:  # by UWB alone, the gap is wide
+            self._lurches.see(people.wearer)
+        elif lost:
+            self._lurches.see_place(self.goal)
+
+    def _has_vanished(self, person: Person, walks: bool) -> bool:
+        """Who stands and is no longer shown has only sat down, or been hidden by someone."""
+        last = self.sight.last
+        moves = walks or math.hypot(*last.velocity) > _MOVES
+        has_left = not math.dist(person.position, last.position) < _GONE
+        return not self.sight.in_view and (moves or has_left or not self.goal_is_sure)
 
     def _floor(self) -> list[Point]:
         return [*self.trail.floor, *(between(self.whereabouts.path) if self.whereabouts else ())]

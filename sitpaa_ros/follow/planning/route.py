@@ -21,7 +21,7 @@ from sitpaa_ros.tracking.people import Circle
 
 _NEAREST_AIM = 2  # points along the path
 _OWN_TRACKS = 0.2  # m; any more, and the robot could creep anywhere
-_BORDER = 0.4  # m
+_BORDER = 0.4  # m more round the floor, for the ring that is walked round a bay
 _CUT = 0.03  # m of clearance that steering may give up
 
 

@@ -8,8 +8,8 @@ import math
 import numpy as np
 
 from sitpaa_ros.compiled import compiled
-from sitpaa_ros.geometry import Array
 from sitpaa_ros.follow.planning.field import CELL, Field, at, in_sight
+from sitpaa_ros.geometry import Array
 
 SPACING = 0.1  # m between the points of a path
 ELBOW_ROOM = 0.3  # m beside the robot, within which clearance has a cost

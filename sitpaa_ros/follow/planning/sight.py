@@ -25,15 +25,12 @@ _MOVES = 0.12  # m/s
 
 class Sight:
     def __init__(self) -> None:
-        self.things: Array = np.empty(
-            (0, 2)
-        )  # the map's points, but for the wearer and whoever walks
         self.is_shown = self.in_view = False  # in this round, and lately
         self.last = Person(-math.inf)  # as they were last shown
         self._fixtures, self._has_ranges = Fixtures(), False
 
     def see(self, people: People, scans: RollingMap, walkers: Array, *, is_plausible: bool) -> None:
-        """A place that `is_plausible` is one that they can have reached since they were last seen."""
+        """A place `is_plausible` if they can have reached it since they were last seen."""
         person, points = people.wearer, scans.points
         x, y = map(float, person.position)
         errors = [one.radius - math.dist(one.centre, (x, y)) for one in people.circles]
@@ -60,6 +57,5 @@ class Sight:
         for walker in walkers[:, :2].tolist():
             moving |= scans.loose(walker)
         scans.forget(moving)
-        self.things = scans.things
         sure = (x, y) if self.is_shown and fits and moves else NOWHERE
         self._fixtures.learn(person.t, points[: scans.fresh], people.circles, sure)

@@ -41,7 +41,7 @@ def likeliest_walk(costs: Array, prices: Array, ground: Array, start: Array) -> 
 
 @compiled
 def _spread(totals: Array, entries: Array) -> Array:
-    """Return the least total with which each cell is reached, paying for each one that is entered."""
+    """Return the least total with which each cell is reached, paying for each on the way."""
     old, new = totals.copy(), totals.copy()
     for _ in range(_MOVES):
         for column in range(1, len(old) - 1):

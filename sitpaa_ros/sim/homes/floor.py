@@ -28,7 +28,7 @@ class Floor:
         places = cells.reshape(-1, 2)
         spare = _clearances(places, room.segments, room.circles)
         for table in (one for one in home.furniture if one.kind in ("table", "chair")):
-            pose, (length, width) = Pose(*table.at, table.yaw), table.extent
+            pose, (length, width) = Pose(table.at[0], table.at[1], table.yaw), table.extent
             along, across = np.abs(pose.to_child(places[:, 0], places[:, 1]))  # type: ignore[arg-type]
             spare[(along < length / 2 + 0.15) & (across < width / 2 + 0.15)] = 0.0
         spare = spare.reshape(cells.shape[:2])

@@ -26,11 +26,13 @@ def visit(home: Home, rng: np.random.Generator) -> tuple[Home, Motion]:
     first, second = _two_ways(home, rng)
     along = np.cumsum(np.linalg.norm(np.diff(first, axis=0, prepend=first[:1]), axis=1))
     lead = int(np.searchsorted(along, _LEAD))
-    robot = Pose(*first[0].tolist(), _heading(first[0], first[lead]) + rng.normal(0, 0.2))
+    robot = Pose(first[0, 0], first[0, 1], _heading(first[0], first[lead]) + rng.normal(0, 0.2))
     first, second = (np.array([robot.to_child(*at) for at in way]) for way in (first, second))
 
     build = replace(Build.random(rng), speed=rng.uniform(*_SPEEDS))
-    actor = Actor(build, rng, Pose(*first[lead], _heading(first[lead], first[lead + 1])))
+    actor = Actor(
+        build, rng, Pose(first[lead, 0], first[lead, 1], _heading(first[lead], first[lead + 1]))
+    )
     actor.stand(3.0)
     actor.walk_to(first[lead + 1 :])
     (actor.linger if rng.random() < 0.5 else actor.stand)(rng.uniform(2.0, 12.0))
