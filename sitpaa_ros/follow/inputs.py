@@ -87,7 +87,7 @@ class Inputs:
             self._radar_frame = report.frame
         elif self._radar_feed.accept(now, report.t):
             self._radar_frame = report.frame
-            self.postures.add_radar(report, self.people)
+            self.postures.add_radar(report, self.people, self.robot[:2])
 
     def pose(self, now: float, settings: FollowerSettings) -> Pose:
         """Return where to brake from: the pose at the newest sample, unless all are late."""

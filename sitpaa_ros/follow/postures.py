@@ -14,6 +14,7 @@ from sitpaa_ros.tracking.people import People
 from sitpaa_ros.tracking.sighting import FADED, RadarReport, Sighting
 
 FRESH = {"radar": 0.5, "acoustic": 2.0}  # s for which a report describes the present
+_HEADLESS = 0.9  # m; nearer than this, the head of someone who stands is above the radar's view
 _LEFT_THE_SEAT = 0.8  # m
 _SAME_PERSON = 0.7  # m between a spot on the trunk and a track of the legs
 
@@ -29,7 +30,7 @@ class Postures:
         self._seats: dict[str, tuple[Reason, Point]] = {}  # by the sensor that saw them down
         self._reports: dict[str, tuple[float, Sighting]] = {}
 
-    def add_radar(self, report: RadarReport, people: People) -> None:
+    def add_radar(self, report: RadarReport, people: People, robot: Point) -> None:
         self.fall_suspected = any(spot.fall_suspected and not spot.fall for spot in report.spots)
         known, place = {spot.id: spot for spot in self.others}, people.wearer.position
         placed = (
@@ -45,6 +46,8 @@ class Postures:
         self.others = [
             spot for spot in spots if is_down(spot) or (spot is not own and _remains(spot, people))
         ]
+        if own and own.posture == Posture.SITTING and math.dist(place, robot) < _HEADLESS:
+            own = own._replace(posture=Posture.UNKNOWN)
         self.add("radar", report.t, own or Sighting(), place)
 
     def add(self, source: str, t: float, sighting: Sighting, person: Point) -> None:

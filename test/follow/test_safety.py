@@ -885,6 +885,13 @@ def test_17_a_seat_that_its_sensor_has_lost_ends_once_the_person_has_left_it(how
     assert (rig.command.reason is Reason.PERSON_SITTING) == (how == "stays")
 
 
+@pytest.mark.parametrize(("x", "seated"), [(0.7, False), (1.1, True)])
+def test_16_the_radar_cannot_tell_that_someone_right_before_it_sits(x, seated):
+    rig = Rig(place=(x, 0.0))
+    rig.radar = lambda: [rig.spot(posture=Posture.SITTING)]
+    assert (rig.run(LegState.STOPPED, 1)[-1].reason is Reason.PERSON_SITTING) == seated
+
+
 def test_16_only_a_seated_person_has_a_seated_posture():
     rig = Rig()
     rig.follower.add_acoustic(rig.t, rig.t, Sighting(seated_posture="upright"))

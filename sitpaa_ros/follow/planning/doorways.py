@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from sitpaa_ros.compiled import compiled
 from sitpaa_ros.follow.planning.field import Field, in_sight
 from sitpaa_ros.follow.planning.route import Route
-from sitpaa_ros.follow.planning.wake import Wake
+from sitpaa_ros.follow.planning.wake import SPACING, Wake
 from sitpaa_ros.follow.settings import FollowerSettings
 from sitpaa_ros.geometry import Array
 from sitpaa_ros.legs.person import Point
@@ -18,31 +19,52 @@ _CLEAR, _HARDLY_NEARER = 0.05, 0.2  # m
 _SMALL_ROOM = 1.2  # m from the person to its walls
 _WIDEST_DOOR = 1.15  # m
 _OPENS_OUT = 0.12  # m by which the way is wider on both sides of a doorway
+_AHEAD = 14  # points of the route that are searched
 _SIDES = 4  # points of the route from a doorway to where that shows
 _JAMB, _FEWEST_POINTS = 0.3, 5  # within so many metres; a chair's leg has fewer
 
 
-def berth(
-    route: Route, wake: Wake, things: Array, goal: Point, settings: FollowerSettings
-) -> float | None:
-    """Return the gap at which to stop, if the usual one would leave the robot in a doorway.
+class Berth(NamedTuple):
+    door: Point
+    past: float  # m beyond the door at which to stop; negative before it
 
-    It stops short of the door, unless it is in it already, or the room is as small as a lift.
-    """
-    robot, clear = route.points[0], settings.reach + _CLEAR
-    if route.gap > settings.desired_distance + 2 * clear:
+
+class Doorways:
+    """It notes them as it comes up, since from within a doorway a thin wall does not show."""
+
+    def __init__(self) -> None:
+        self._places: list[Point] = []
+
+    def see(self, route: Route, wake: Wake, things: Array) -> None:
+        robot = route.points[0]
+        behind = np.reshape(list(wake.places)[_SIDES:0:-1], (-1, 2))
+        things = things[np.abs(things - robot).max(axis=1) < _AHEAD * SPACING + _WIDEST_DOOR]
+        found = [
+            (x, y) for x, y in _pinches(np.vstack([behind, route.points[:_AHEAD]]), things).tolist()
+        ]
+        self._places = found + [
+            old
+            for old in self._places
+            if math.dist(old, robot) < _AHEAD * SPACING
+            and all(math.dist(old, new) > _JAMB for new in found)
+        ]
+
+    def berth(self, route: Route, goal: Point, settings: FollowerSettings) -> Berth | None:
+        """Return where to stop, if the usual gap would leave the robot in a doorway.
+
+        It stops short of the door, unless it is in it already, or the room is as small as a lift.
+        """
+        gap, clear = math.dist(route.points[0], goal), settings.reach + _CLEAR
+        for door in self._places:
+            beyond = math.dist(door, goal)
+            on_the_way = np.linalg.norm(route.points - door, axis=1).min() < clear
+            if on_the_way and abs(beyond - min(settings.desired_distance, gap)) < clear:
+                inside, outside = beyond - clear - _CLEAR, beyond + clear
+                enters = gap < outside - _CLEAR or _is_shut_in(route.surroundings.walls, goal)
+                enters |= inside > settings.desired_distance - _HARDLY_NEARER
+                fits = beyond - clear > settings.min_distance
+                return Berth(door, clear + _CLEAR if enters and fits else -clear)
         return None
-    behind = np.reshape(list(wake.places)[2 * _SIDES : 0 : -1], (-1, 2))
-    things = things[np.linalg.norm(things - robot, axis=1) < route.gap + 1]
-    gap = math.dist(robot, goal)
-    for door in doorways(np.vstack([behind, route.points]), things).tolist():
-        beyond = math.dist(door, goal)
-        if abs(beyond - min(settings.desired_distance, gap)) < clear:
-            inside, outside = beyond - clear - _CLEAR, beyond + clear
-            enters = gap < outside - _CLEAR or _is_shut_in(route.surroundings.walls, goal)
-            enters |= inside > settings.desired_distance - _HARDLY_NEARER
-            return inside if enters and inside > settings.min_distance + _CLEAR else outside
-    return None
 
 
 def _is_shut_in(walls: Field, place: Point) -> bool:
@@ -52,7 +74,7 @@ def _is_shut_in(walls: Field, place: Point) -> bool:
 
 
 @compiled
-def doorways(path: Array, things: Array) -> Array:
+def _pinches(path: Array, things: Array) -> Array:
     """Return the points of a path at which it is pinched between two walls."""
     widths = np.array([_width(things, x, y) for x, y in path])
     pinched = np.zeros(len(path), np.bool_)

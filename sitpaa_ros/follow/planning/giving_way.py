@@ -121,5 +121,5 @@ class GivingWay:
 
 def _is_watched(view: View, place: Point, settings: FollowerSettings) -> bool:
     """Tell whether the newest scan reaches out towards a place."""
-    distance, least, _ = span(view, *map(float, place), settings.half_width)
+    distance, least, _ = span(view, float(place[0]), float(place[1]), settings.half_width)
     return least > min(distance, settings.half_width)

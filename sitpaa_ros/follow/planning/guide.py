@@ -9,6 +9,7 @@ from sitpaa_ros.follow.hazards import Situation, bystanders
 from sitpaa_ros.follow.inputs import Inputs
 from sitpaa_ros.follow.lurch import LurchWatch
 from sitpaa_ros.follow.planning.blind_corner import BlindCorner
+from sitpaa_ros.follow.planning.doorways import Doorways
 from sitpaa_ros.follow.planning.route import (
     Route,
     Surroundings,
@@ -39,7 +40,7 @@ class Guide:
         self.goal_is_sure = True  # they were seen to walk there
         self.whereabouts: Whereabouts | None = None  # while they are out of sight
         self.range = math.inf  # m: the shortest of the newest ranges
-        self.blind_corner = BlindCorner()
+        self.blind_corner, self.doorways = BlindCorner(), Doorways()
         self.sight, self._lurches = Sight(), LurchWatch()
         self.is_hidden = False  # out of sight, and not lying in plain view below the scan either
 
@@ -96,6 +97,7 @@ class Guide:
             route = plan_route(
                 waypoints, person, self.survey(inputs, places, settings, guesses), settings
             )
+        self.doorways.see(route, self.wake, inputs.map.things)
         if not direct and len(route.points) < _AT_ITS_END:
             del crumbs[:_HORIZON]
         return route

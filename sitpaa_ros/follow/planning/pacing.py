@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sitpaa_ros.follow.hazards import least_distance
 from sitpaa_ros.follow.inputs import Inputs
 from sitpaa_ros.follow.limiter import safe_speed
-from sitpaa_ros.follow.planning.doorways import berth
+from sitpaa_ros.follow.planning.doorways import Berth
 from sitpaa_ros.follow.planning.guide import Guide
 from sitpaa_ros.follow.planning.motion import receding, wanted_speed
 from sitpaa_ros.follow.planning.route import Route
@@ -37,7 +37,7 @@ class Pacing:
     def __init__(self, guide: Guide) -> None:
         self._guide = guide
         self._paces: deque[tuple[float, float]] = deque()
-        self._berth: float | None = None  # the gap that keeps it out of a doorway
+        self._berth: Berth | None = None
 
     def wish(self, route: Route, inputs: Inputs, walking: bool, settings: FollowerSettings) -> Wish:
         guide, person = self._guide, inputs.people.wearer
@@ -62,9 +62,13 @@ class Pacing:
         if walking or guide.whereabouts:
             self._berth = None
         elif self._berth is None:
-            self._berth = berth(route, guide.wake, inputs.map.things, guide.goal, settings)
+            self._berth = guide.doorways.berth(route, guide.goal, settings)
         least = least_distance(inputs.people, settings) + (_CORNER_RESERVE if walking else SLACK)
-        return max(self._berth or settings.desired_distance, least)
+        if not self._berth:
+            return max(settings.desired_distance, least)
+        door, past = self._berth
+        beyond = min(math.dist(door, one) for one in (guide.goal, inputs.people.wearer.position))
+        return max(beyond - past, least)
 
     def _to_the_goal(self, inputs: Inputs, gap: float, walking: bool) -> tuple[float, float]:
         """They are in sight, so whatever seems to stand in between may be their own body."""

@@ -36,6 +36,7 @@ class Pursuit:
         self._pacing, self._steering = Pacing(guide), Steering(self.command)
         self._t = inputs.people.wearer.t - 0.1
         self._progress = inputs.people.wearer.t, inputs.robot
+        self._last_held = -math.inf
 
     def follow(
         self,
@@ -113,8 +114,11 @@ class Pursuit:
             stalled -= math.pi / settings.max_turn_rate
         held_up = is_far and self.command.speed < ROLLING and not self._oncoming.comes
         self.is_blocked = held_up and (self.is_blocked or stalled > _STALL_TIME)
-        if held_up:
-            self.is_over = stalled >= settings.retry_time
+        self._last_held = self._t if held_up else self._last_held
+        if stalled >= settings.retry_time:
+            self.is_over = True
+        elif self._t - self._last_held < _STALL_TIME:  # the way may just have cleared
+            self.is_over = False
         elif self._guide.whereabouts:
             self.is_over = stalled >= _SEARCH_TIME
         elif rests:

@@ -16,7 +16,7 @@ from sitpaa_ros.sim.people import Actor, Build
 
 _SPEEDS = 0.15, 1.2  # m/s
 _LEAD = 1.2  # m that they start ahead of the robot
-_WALKS = 4.0, 16.0  # m, from one stop to the next
+_SHORTEST_WALKS, _LONGEST_WALK = (4.0, 2.5), 16.0  # m between stops; the second in a small flat
 _CATCHING_UP, _SPARE_TIME = 0.25, 15.0  # m/s and s; they wait long enough for a robot this slow
 _TRIES = 200
 
@@ -45,17 +45,18 @@ def visit(home: Home, rng: np.random.Generator) -> tuple[Home, Motion]:
 def _two_ways(home: Home, rng: np.random.Generator) -> tuple[Array, Array]:
     floor = Floor(home)
     rooms = [places for area in home.areas if len(places := floor.inside(area))]
-    for _ in range(_TRIES if rooms else 0):
-        a, b, c = (int(rng.choice(rooms[room])) for room in rng.integers(len(rooms), size=3))
-        if math.dist(floor.places[a], floor.places[c]) < _WALKS[0]:
-            continue  # a robot that never left would arrive
-        if _fits(first := floor.way(a, b)) and _fits(second := floor.way(b, c)):
-            return first, second
-    raise InputError(f"found no walk of {_WALKS[0]:g} m between its walls")
+    for least in _SHORTEST_WALKS if rooms else ():
+        for _ in range(_TRIES):
+            a, b, c = (int(rng.choice(rooms[room])) for room in rng.integers(len(rooms), size=3))
+            if math.dist(floor.places[a], floor.places[c]) < least:
+                continue  # a robot that never left would arrive
+            if _fits(first := floor.way(a, b), least) and _fits(second := floor.way(b, c), least):
+                return first, second
+    raise InputError(f"found no walk of {_SHORTEST_WALKS[-1]:g} m between its walls")
 
 
-def _fits(way: Array) -> bool:
-    return _WALKS[0] < _length(way) < _WALKS[1]
+def _fits(way: Array, least: float) -> bool:
+    return least < _length(way) < _LONGEST_WALK
 
 
 def _length(way: Array) -> float:
