@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-# The planner only proposes: whatever it does, the limiter has the last word.
-UNGUARDED = {"__init__", "motion", "pursuit", "trail", "reasons", "settings", "stack"}
+# The planner, in its own folder, only proposes. The tool cannot reach into compiled loops.
+COMPILED = "footprint", "rolling_map"
+UNGUARDED = {"__init__", "reasons", "settings", "stack", "warm_up", *COMPILED}
 MODULES = sorted({path.stem for path in (ROOT / "sitpaa_ros/follow").glob("*.py")} - UNGUARDED)
 
 

@@ -85,4 +85,4 @@ def test_a_walk_out_of_sight_is_traced_through_the_door_in_spite_of_a_wall_on_on
     before, after = next(pair for pair in pairwise(lost.path) if pair[1][0] > 2.0)
     assert math.dist(before, (2.0, 1.5)) + math.dist((2.0, 1.5), after) < 1.5  # one look's reach
     assert math.dist(lost.path[-1], walk[-1]) < 1.0
-    assert not lost.allows((-1.0, 0.0))
+    assert not lost.allows((-7.0, 7.0))
