@@ -21,12 +21,11 @@ def load_chain(
 
 
 def load_monitor(settings: RadarPostureSettings) -> PostureMonitor:
-    least = settings.posture_confidence
     if settings.method == "paper":
         models = _load(settings.posture_model, ELLIPSOIDS), _load(settings.fall_model, FALLS)
-        return PostureMonitor(partial(PaperJudge, *models), least)
+        return PostureMonitor(partial(PaperJudge, *models), settings)
     network = _load(settings.posture_model, STREAMING)
-    return PostureMonitor(partial(StreamingJudge, network, settings.fall_suspicion), least)
+    return PostureMonitor(partial(StreamingJudge, network, settings.fall_suspicion), settings)
 
 
 def _load(path: str, kind: str) -> Network:

@@ -21,6 +21,10 @@ class Verdict(NamedTuple):
     fall_suspected: bool = False
     fell_from: float | None = None  # m: the spot's height before a fall that is now confirmed
 
+    @property
+    def lying(self) -> float:
+        return self.chances[POSTURES.index(Posture.LYING)] if self.chances else 0.0
+
 
 class Judge(Protocol):
     """Watches one spot for as long as it lasts."""

@@ -53,12 +53,8 @@ class RadarBridgeSettings(Settings):
     def check(self) -> None:
         if len(self.volume) != 6:
             raise InputError(f"volume needs six numbers: {_BOX}")
-        if len(self.excluded_zones) % 6:
-            raise InputError(f"excluded_zones needs six numbers for each zone: {_BOX}")
-        for name, bounds in ("volume", self.volume), ("excluded_zones", self.excluded_zones):
-            for low, high in zip(bounds[::2], bounds[1::2], strict=True):
-                if low >= high:
-                    raise InputError(f"{name} has {low:g} before {high:g}; the order is {_BOX}")
+        _check_boxes("volume", self.volume)
+        _check_boxes("excluded_zones", self.excluded_zones)
         if self.tilt and not self.height:
             raise InputError("tilt needs a height too; `sitpaa calibrate radar` finds both")
         if self.command_port and self.data_port in ("", self.command_port):
@@ -88,3 +84,26 @@ class RadarPostureSettings(Settings):
         "A fall that is this likely is suspected; higher is later, with fewer needless stops",
         limits=(0.05, 0.95),
     )
+    long_lie_time: float = setting(
+        55.0,
+        "Lying on the floor for this long is a fall, even if none was seen; 0 means never",
+        unit="s",
+        limits=(0.0, 86400.0),
+    )
+    rest_zones: tuple[float, ...] = setting(
+        _NO_BOXES,
+        f"Lying long in these boxes of the fixed frame is no fall; six numbers each: {_BOX}",
+        unit="m",
+        limits=(-200.0, 200.0),
+    )
+
+    def check(self) -> None:
+        _check_boxes("rest_zones", self.rest_zones)
+
+
+def _check_boxes(name: str, bounds: tuple[float, ...]) -> None:
+    if len(bounds) % 6:
+        raise InputError(f"{name} needs six numbers for each zone: {_BOX}")
+    for low, high in zip(bounds[::2], bounds[1::2], strict=True):
+        if low >= high:
+            raise InputError(f"{name} has {low:g} before {high:g}; the order is {_BOX}")
