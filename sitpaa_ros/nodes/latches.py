@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import os
+import tempfile
 from pathlib import Path
 from typing import Any
 
 from std_msgs.msg import Bool
-from std_srvs.srv import Trigger
 
 from sitpaa_ros.follow.follower import Follower
-from sitpaa_ros.nodes.base import SitpaaNode
+from sitpaa_ros.nodes.acknowledgements import share_acknowledgements
+from sitpaa_ros.nodes.base import Health, SitpaaNode
 from sitpaa_ros.nodes.qos import LATCHED
 
 _REPEAT = 0.5  # s; twist_mux's locks do not hear what was latched before they subscribed
+_NOT_KEPT = (
+    "a restart would lose a fall alarm or an emergency stop: cannot write to {} ({}); "
+    "set ROS_HOME to a writable folder"
+)
 
 
 class _Flag:
@@ -22,21 +27,30 @@ class _Flag:
     def __init__(self, node: SitpaaNode[Any], name: str, *, on_disk: bool) -> None:
         home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser()
         whole = f"sitpaa{node.get_fully_qualified_name()}/{name}".replace("/", ".")
-        self._node, self._path = node, home / whole if on_disk else None
-        self.raised = self._path is not None and self._path.exists()
+        self._path = home / whole if on_disk else None
+        self.raised = self._stored = self._path is not None and os.path.exists(self._path)
 
     def set(self, raised: bool) -> None:
-        changed, self.raised = raised != self.raised, raised
-        if not (changed and self._path):
-            return
+        if raised != self.raised:
+            self.raised = raised
+            self.store()
+
+    def store(self) -> OSError | None:
+        """Bring the file up to date. Return why that fails, or would at the next change."""
+        if self._path is None:
+            return None
         try:
-            if raised:
-                self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            if self.raised == self._stored:
+                tempfile.TemporaryFile(dir=self._path.parent).close()
+            elif self.raised:
                 self._path.touch()
             else:
                 self._path.unlink(missing_ok=True)
         except OSError as error:
-            self._node.get_logger().error(f"a restart will not find a latch as it is: {error}")
+            return OSError(error.errno, error.strerror, str(self._path.parent))
+        self._stored = self.raised
+        return None
 
 
 class Latches:
@@ -54,7 +68,7 @@ class Latches:
         self._stopped: bool | None = None
         self._falls = node.create_publisher(Bool, "fall_alarm", LATCHED)
         self._any_stop = node.create_publisher(Bool, "follower/emergency_stop", LATCHED)
-        node.create_service(Trigger, "follower/acknowledge_fall", self._on_acknowledge)
+        share_acknowledgements(node, "follower/acknowledge_fall", self._settle)
         node.every(_REPEAT, self._announce_fall)
         self._announce_fall()
 
@@ -68,14 +82,18 @@ class Latches:
             self._stopped = bool(pressed)
             self._any_stop.publish(Bool(data=self._stopped))
 
+    def health(self) -> Health:
+        """Try the disk again, so that it is known to be unfit before anyone falls."""
+        errors = [flag.store() for flag in (self._fall, *self._stops.values())]
+        error = next(filter(None, errors), None)
+        return Health(error and _NOT_KEPT.format(error.filename, error.strerror))
+
     def _announce_fall(self) -> None:
         self._falls.publish(Bool(data=self._follower.alarm.raised))
         self._fall.set(self._follower.alarm.raised)
 
-    def _on_acknowledge(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        alarm = self._follower.alarm
-        response.success = True
-        response.message = "enable the follower to go on" if alarm.raised else "no alarm"
-        alarm.acknowledge()
+    def _settle(self) -> str:
+        was_raised = self._follower.alarm.raised
+        self._follower.alarm.acknowledge()
         self._announce_fall()
-        return response
+        return "enable the follower to go on" if was_raised else "no alarm"

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from rclpy.qos import qos_profile_sensor_data
-from std_srvs.srv import Trigger
 from visualization_msgs.msg import MarkerArray
 
 from sitpaa_ros.messages.radar import scene_of
 from sitpaa_ros.models.radar import load_monitor
 from sitpaa_ros.msg import PointCloudSpotArray, PostureState
+from sitpaa_ros.nodes.acknowledgements import share_acknowledgements
 from sitpaa_ros.nodes.base import Health, SitpaaNode
 from sitpaa_ros.nodes.radar_markers import markers
 from sitpaa_ros.nodes.radar_messages import posture_messages
@@ -28,17 +28,17 @@ class RadarPostureNode(SitpaaNode[RadarPostureSettings]):
         super().__init__("radar_posture", RadarPostureSettings(), **options)
         self._monitor = load_monitor(self.settings)
         self._monitor.step(warm_up())
+        self._fallen: dict[int, Person] = {}
         self.on_time_jump()
         self._postures = self.create_publisher(PostureState, "radar/posture", 50)
         self._markers = self.create_publisher(MarkerArray, "radar/markers", 1)
         self.create_subscription(
             PointCloudSpotArray, "radar/spots", self._on_spots, qos_profile_sensor_data
         )
-        self.create_service(Trigger, "radar/clear_falls", self._on_clear_falls)
+        share_acknowledgements(self, "radar/clear_falls", self._settle)
 
     def on_time_jump(self) -> None:
         self._monitor.reset()
-        self._fallen: dict[int, Person] = {}
         self._heard, self._fault = -math.inf, ""
 
     def health(self) -> Mapping[str, Health]:
@@ -64,10 +64,9 @@ class RadarPostureNode(SitpaaNode[RadarPostureSettings]):
             self.get_logger().error(f"FALL: {_place(fallen[number])}")
         self._fallen = fallen
 
-    def _on_clear_falls(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        response.success, response.message = True, f"cleared {len(self._fallen)}"
-        self._monitor.reset()
-        return response
+    def _settle(self) -> str:
+        self._fallen = {}
+        return f"cleared {self._monitor.acknowledge()}"
 
 
 def _place(person: Person) -> str:

@@ -13,12 +13,14 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
+from sitpaa_ros.radar.descent import Descent
 from sitpaa_ros.radar.spot import Scene, Spot
 
 _DOWN = 0.75  # m
 OFF_THE_FLOOR = 0.9  # m
-_DESCENT_TIME = 3.0  # s; anything slower is lying down
-_LEAST_DROP = 0.45  # m
+_DESCENT_TIME = 3.0  # s before a landing that belong to it
+_LEAST_DROP = 0.45  # m; who lies down on a bed loses less than this in the time of a fall
+_LYING = 0.4  # m: the height of a lying person's spot
 _SETTLING_TIME = 0.7  # s on the floor before the alarm
 _CLOUD_SETTLING_TIME = 1.0  # s; a cloud lands sooner than the firmware's track, which lags
 _UNSEEN_SETTLING_TIME = 4.0  # s, if the spot re-formed low and nobody saw it go down
@@ -80,13 +82,14 @@ class FallDetector:
         self._thresholds = thresholds or FallThresholds()
         self._history: deque[_Sighting] = deque(maxlen=200)
         self._landing: _Landing | None = None
-        self._jumped = -math.inf
+        self._jumped = self._dropped = -math.inf
+        self.descent = Descent()
         self.height_before = 0.0  # m, before the latest descent
 
     @property
     def is_down(self) -> bool:
         """Whether the spot has come down quickly, and is still low."""
-        return self._landing is not None
+        return self._landing is not None and self._dropped >= self._landing.path[0].t
 
     @property
     def has_only_faded(self) -> bool:
@@ -102,9 +105,17 @@ class FallDetector:
         top = max(seen.z for seen in self._history if now.t - seen.t <= 1.0)
         return 1 - now.z / top if top > _DOWN else 0.0
 
-    def step(self, scene: Scene, spot: Spot) -> bool:
-        """Return whether the spot lies where a fall has left it."""
+    def step(self, scene: Scene, spot: Spot, *, vanished: bool = False) -> bool:
+        """Return whether the spot lies where a fall has left it.
+
+        `vanished` says that the points ended before a lying person's spot had come down.
+        """
         t = scene.t
+        self.descent.add(t, spot.z)
+        if self.descent.metres >= _LEAST_DROP:
+            self._dropped = t
+        if vanished:
+            spot = spot._replace(z=min(spot.z, _LYING))
         self._remember(scene, spot)
         if spot.z > OFF_THE_FLOOR:
             self._landing = None
@@ -115,7 +126,7 @@ class FallDetector:
             return False
         if t < landing.t + _TRAVEL_TIME:
             landing.path.append(self._history[-1])
-        if t < landing.t + landing.settling_time:
+        if t < landing.t + landing.settling_time or not self.is_down:
             return False
 
         settled = [seen for seen in self._history if t - seen.t <= _SETTLING_TIME]
@@ -152,9 +163,19 @@ class FallDetector:
         return _Landing(t, settling_time, path, echo < _GHOST_SHARE * strongest, before)
 
 
+def may_be_a_reflection(scene: Scene, spot: Spot) -> bool:
+    """Tell whether a nearer spot has a much stronger echo in this frame."""
+    nearer = (other for other in scene.spots if _range(scene, other) < _range(scene, spot))
+    return any(_echo(scene, spot) < _GHOST_SHARE * _echo(scene, other) for other in nearer)
+
+
 def _echo(scene: Scene, spot: Spot) -> float:
     """Count a spot's points, allowing for the fewer that come from further away."""
-    return len(spot.points) * math.hypot(spot.x - scene.viewpoint.x, spot.y - scene.viewpoint.y)
+    return len(spot.points) * _range(scene, spot)
+
+
+def _range(scene: Scene, spot: Spot) -> float:
+    return math.hypot(spot.x - scene.viewpoint.x, spot.y - scene.viewpoint.y)
 
 
 def _extent(path: list[_Sighting]) -> float:

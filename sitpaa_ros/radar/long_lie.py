@@ -38,12 +38,13 @@ class LongLie:
         # Low points are not enough: the feet of someone who sits still give them too.
         self._lying += weight * (verdict.lying - self._lying)
         lies = self._height < _FLOOR and self._lying > 0.5 and spot.z < OFF_THE_FLOOR
-        if not lies or self._is_at_rest(spot):
+        if not lies or self.is_at_rest(spot):
             self._began = None
         elif self._began is None or math.dist(self._began[1][1:3], spot[1:3]) > BODY_LENGTH:
             self._began = t, spot  # what roams the floor is a pet or a vacuum cleaner
 
-    def _is_at_rest(self, spot: Spot) -> bool:
+    def is_at_rest(self, spot: Spot) -> bool:
+        """Tell whether the person is where people lie down on purpose."""
         return any(
             left <= spot.x <= right and near <= spot.y <= far and low <= self._height <= high
             for left, right, near, far, low, high in self._zones

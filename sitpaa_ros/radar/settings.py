@@ -92,7 +92,7 @@ class RadarPostureSettings(Settings):
     )
     rest_zones: tuple[float, ...] = setting(
         _NO_BOXES,
-        f"Lying long in these boxes of the fixed frame is no fall; six numbers each: {_BOX}",
+        f"Lying down in these boxes of the fixed frame is no fall; six numbers each: {_BOX}",
         unit="m",
         limits=(-200.0, 200.0),
     )

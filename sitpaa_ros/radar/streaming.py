@@ -15,7 +15,8 @@ from sitpaa_ros.radar.spot import Scene, Spot
 STATE_SIZE = 64
 _BETWEEN = 0.98  # the probability at which a person is taken to be in none of the postures
 _VANISHED = 0.4  # s unseen
-_LYING = 0.4  # m: the height of a lying person's spot
+_SURE_DROP = 0.35  # the loss of height from which the network is taken at its word
+_FLICKER = 0.08  # s; a chance of falling that lasts less is noise
 _TRACK_DROP = 0.2  # the loss of height at which a fall is suspected without points
 _SUSPICION_TIME = 0.5  # s for which a suspicion outlasts its cause
 
@@ -30,18 +31,19 @@ class StreamingJudge:
         self._chances: list[float] = []
         self._tallest = 0.0
         self._suspected = -math.inf
+        self._last_thought = -math.inf, 0.0
 
     def step(self, scene: Scene, spot: Spot) -> Verdict:
         # Points can end before a fall does, and leave the spot in the air above a lying person.
         vanished = spot.unseen > _VANISHED and bool(self._chances) and self._chances[2] > 0.8
-        fell = self._falls.step(scene, spot._replace(z=min(spot.z, _LYING)) if vanished else spot)
+        fell = self._falls.step(scene, spot, vanished=vanished)
         if spot.ellipsoid is None:
             self._tallest = max(self._tallest, spot.z)
             self._chances = _chances_from_height(spot, self._tallest)
             falling = self._falls.drop() > _TRACK_DROP
             doubt = "the firmware's track alone does not show it"
         else:
-            falling = has_news(spot) and self._think(scene, spot) > self._suspicion
+            falling = has_news(spot) and self._weigh(scene, spot) > self._suspicion
             doubt = "in between postures"
         if falling:
             self._suspected = scene.t
@@ -54,6 +56,13 @@ class StreamingJudge:
         only_stopped = fell and upright and self._falls.has_only_faded
         fell_from = self._falls.height_before if fell and not only_stopped else None
         return Verdict(self._chances, "" if self._chances else doubt, suspected, fell_from)
+
+    def _weigh(self, scene: Scene, spot: Spot) -> float:
+        """A first step or a nod can look like the start of a fall, but loses little height."""
+        (then, before), chance = self._last_thought, self._think(scene, spot)
+        self._last_thought = scene.t, chance
+        steady = min(chance, before) if scene.t - then < _FLICKER else chance
+        return steady * min(self._falls.descent.share / _SURE_DROP, 1.0)
 
     def _think(self, scene: Scene, spot: Spot) -> float:
         """Update the postures' chances, and return the chance that a fall is under way."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from sitpaa_ros.radar.falls import Recovery
+from sitpaa_ros.radar.falls import Recovery, may_be_a_reflection
 from sitpaa_ros.radar.judge import Judge, Verdict
 from sitpaa_ros.radar.long_lie import LongLie
 from sitpaa_ros.radar.spot import Scene, Spot
@@ -32,14 +32,14 @@ class Watch:
     def step(self, scene: Scene, spot: Spot) -> None:
         self.spot, self._seen = spot, scene.t - spot.unseen
         self.verdict = self._judge.step(scene, spot)
-        if not spot.unseen:
+        if not (spot.unseen or may_be_a_reflection(scene, spot)):
             self._lie.see(scene.t, spot, self.verdict)
         if self._recovery:
             # A helper must not end an alarm. After its acknowledgement, they must not hide the next.
             alone = not any(self.is_near(other) for other in scene.spots if other is not spot)
             if self._recovery.is_complete(scene.t, spot, alone or self.acknowledged):
                 self._recovery, self.acknowledged = None, False
-        elif self.verdict.fell_from is not None:
+        elif self.verdict.fell_from is not None and not self._lie.is_at_rest(spot):
             self._recovery = Recovery(self.verdict.fell_from)
         self._time_the_lie(scene.t)
 

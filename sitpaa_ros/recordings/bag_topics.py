@@ -17,6 +17,7 @@ INPUTS = {
     "acoustic/sound": "sitpaa_ros/msg/Sound",
     "emergency_stop": "std_msgs/msg/Bool",
     "follower/emergency_stop": "std_msgs/msg/Bool",  # any of `stop_topics`, or one from before
+    "fall_acknowledged": "std_msgs/msg/Empty",
 }
 TOPICS = INPUTS | {
     "joy": "sensor_msgs/msg/Joy",
