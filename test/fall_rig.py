@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from sitpaa_ros.body import Motion
 from sitpaa_ros.follow.alarm import FallAlarm
 from sitpaa_ros.geometry import ORIGIN, Pose
 from sitpaa_ros.models.radar import load_chain
 from sitpaa_ros.radar.frame import Frame
 from sitpaa_ros.radar.mount import Mount
 from sitpaa_ros.radar.settings import RadarPostureSettings
+from sitpaa_ros.radar.tracker import SpotTracker
 from sitpaa_ros.sim.people import Actor, Build
 from sitpaa_ros.sim.radar.mounts import MOUNTS
 from sitpaa_ros.sim.radar.sensor import RadarSensor
@@ -43,6 +45,9 @@ class Ward:
         self.alarm.see([Sighting.of(one) for one in self.people])
         self.t += self.mount.frame_period
 
+    def restart_bridge(self):
+        self.chain = replace(self.chain, tracker=SpotTracker(self.mount))
+
     def acknowledge(self):
         self.alarm.acknowledge()
         self.chain.monitor.acknowledge()
@@ -58,19 +63,24 @@ def arrival(seed):
     return actor
 
 
-def fallen(seed, seconds=None):
+def fallen(seed):
     """Return the actor, who has just landed."""
     actor = arrival(seed)
-    actor.fall(seconds=seconds)
+    actor.fall()
     return actor
 
 
-def on_a_bed(motion, height):
-    """Raise the floor under someone as they lie down."""
-    joints = motion.joints.copy()
-    neck = motion.joint("neck")[:, 2]
-    joints[..., 2] += height * np.clip((neck[0] - neck) / (neck[0] - neck.min()), 0, 1)[:, None]
-    return replace(motion, joints=joints)
+def lying_down(seed, height, seconds):
+    """Sit down, lie back in four seconds on something of this height, and stay."""
+    actor = arrival(seed)
+    actor.sit_down(max(height, 0.35))
+    actor.stay_seated(2)
+    before = actor.motion().joints
+    actor.fall(np.pi / 2)
+    seated, lying = before[-1], actor.motion().joints[-1]
+    lying = lying + np.append(seated[0, :2] - lying[0, :2], height)
+    frames = np.concatenate([before, np.linspace(seated, lying, 120), [lying] * 30 * seconds])
+    return Motion(frames, np.full(len(frames), "other"))
 
 
 def stirring(motion, seed, metres=0.01):

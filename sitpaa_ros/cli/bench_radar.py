@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from sitpaa_ros.bench.radar import real, realism, recorded, speed
+from sitpaa_ros.bench.radar import real, realism, recorded, speed, upright
 from sitpaa_ros.cli.options import add_seeded_work, count
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.models.radar import load_monitor
@@ -38,6 +38,7 @@ _PARTS: dict[str, Callable[[argparse.Namespace], str]] = {
     "realism": lambda _: realism.report(data_folder("radar-captures")),
     "tracks": lambda _: real.track_report(data_folder("radar")),
     "clouds": lambda _: real.cloud_report(data_folder("radar")),
+    "upright": lambda _: upright.report(data_folder("radar")),
     "posture": _posture,
     "paper": _paper,
 }

@@ -21,9 +21,7 @@ class Descent:
         self.metres, self.share = top - level, 1 - z / top if top > 0 else 0.0
 
 
-def _within(
-    recent: deque[tuple[float, float]], t: float, value: float, span: float
-) -> list[float]:
+def _within(recent: deque[tuple[float, float]], t: float, value: float, span: float) -> list[float]:
     """Add a value, and return those of the last `span` seconds."""
     recent.append((t, value))
     while t - recent[0][0] > span:

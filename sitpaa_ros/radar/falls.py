@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
@@ -18,12 +19,14 @@ from sitpaa_ros.radar.spot import Scene, Spot
 
 _DOWN = 0.75  # m
 OFF_THE_FLOOR = 0.9  # m
+SEATED = 0.55  # m: the lowest that the spot of someone on a seat comes
 _DESCENT_TIME = 3.0  # s before a landing that belong to it
 _LEAST_DROP = 0.45  # m; who lies down on a bed loses less than this in the time of a fall
 _LYING = 0.4  # m: the height of a lying person's spot
 _SETTLING_TIME = 0.7  # s on the floor before the alarm
 _CLOUD_SETTLING_TIME = 1.0  # s; a cloud lands sooner than the firmware's track, which lags
 _UNSEEN_SETTLING_TIME = 4.0  # s, if the spot re-formed low and nobody saw it go down
+_LAST_CHANCE = 6.0  # s after a descent; who lies down later has first sat down
 _TRAVEL_TIME = 1.4  # s after landing in which movement still belongs to the fall
 _JUMP = 0.6  # m between two sightings
 _WALKING = 0.7  # m/s; a low spot that moves on like this is a pair of legs
@@ -63,9 +66,13 @@ class _Landing:
 class Recovery:
     """Decides when a fallen person is up again. Fading from the radar is not getting up."""
 
-    def __init__(self, height_before: float) -> None:
-        self._risen_height = min(max(_RISEN * height_before, _DOWN + 0.05), 1.25)
+    def __init__(self, risen_height: float) -> None:
+        self._risen_height = risen_height
         self._risen_since: float | None = None
+
+    @classmethod
+    def to_upright(cls, height_before: float) -> Recovery:
+        return cls(min(max(_RISEN * height_before, _DOWN + 0.05), 1.25))
 
     def is_complete(self, t: float, spot: Spot, alone: bool) -> bool:
         # The points of someone who bends over the fallen person would look like rising.
@@ -84,6 +91,7 @@ class FallDetector:
         self._landing: _Landing | None = None
         self._jumped = self._dropped = -math.inf
         self.descent = Descent()
+        self.level = 0.0  # m, at which the latest descent has ended
         self.height_before = 0.0  # m, before the latest descent
 
     @property
@@ -98,6 +106,10 @@ class FallDetector:
             return False
         echo = fmean(seen.echo for seen in self._history if seen.t >= landing.t)
         return echo < _FADED_SHARE * landing.echo_before
+
+    def forget(self) -> None:
+        """Wait for a new descent."""
+        self._landing, self._dropped = None, -math.inf
 
     def drop(self) -> float:
         """Return the share of its height that the spot has lost in the last second."""
@@ -114,7 +126,7 @@ class FallDetector:
         self.descent.add(t, spot.z)
         if self.descent.metres >= _LEAST_DROP:
             self._dropped = t
-        if vanished:
+        if vanished and t - spot.unseen - self._dropped < _SETTLING_TIME:
             spot = spot._replace(z=min(spot.z, _LYING))
         self._remember(scene, spot)
         if spot.z > OFF_THE_FLOOR:
@@ -128,9 +140,11 @@ class FallDetector:
             landing.path.append(self._history[-1])
         if t < landing.t + landing.settling_time or not self.is_down:
             return False
+        if t - self._dropped > _LAST_CHANCE:
+            return False
 
         settled = [seen for seen in self._history if t - seen.t <= _SETTLING_TIME]
-        level = sum(seen.z for seen in settled) / len(settled)
+        level = self.level = sum(seen.z for seen in settled) / len(settled)
         moved = math.hypot(spot.x - settled[0].x, spot.y - settled[0].y)
         if moved > _WALKING * _SETTLING_TIME and level > _SHINS:
             return False
@@ -158,9 +172,15 @@ class FallDetector:
         if self._jumped >= start:
             settling_time = _UNSEEN_SETTLING_TIME
         lately = [seen for seen in self._history if t - seen.t <= 1.0]
-        echo, strongest = sum(s.echo for s in lately), sum(s.strongest_echo for s in lately)
+        # Beside a helper, a real fall can be faint too, but that person was not faint before.
+        is_ghost = _is_faint(lately) and _is_faint(self._history)
         before = fmean(seen.echo for seen in self._history if seen.t <= start)
-        return _Landing(t, settling_time, path, echo < _GHOST_SHARE * strongest, before)
+        return _Landing(t, settling_time, path, is_ghost, before)
+
+
+def _is_faint(sightings: Sequence[_Sighting]) -> bool:
+    strongest = sum(seen.strongest_echo for seen in sightings)
+    return sum(seen.echo for seen in sightings) < _GHOST_SHARE * strongest
 
 
 def may_be_a_reflection(scene: Scene, spot: Spot) -> bool:

@@ -4,14 +4,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from sitpaa_ros.radar.falls import OFF_THE_FLOOR
+from sitpaa_ros.radar.falls import SEATED
 from sitpaa_ros.radar.judge import Verdict
 from sitpaa_ros.radar.spot import Spot
 from sitpaa_ros.radar.track import BODY_LENGTH
 
 _FLOOR = 0.42  # m; a lying trunk shows about 0.25 m above what it lies on, and a sofa is 0.4 m high
-_SIGHTINGS = 10  # over which the evidence is averaged; fewer may be a stray echo
+_SIGHTINGS = 5  # on the floor; fewer may be a stray echo
+_MEMORY, _MOST_WEIGHT = 1.0, 0.3  # s over which sightings are averaged; the share of a lone one
+
+
+@dataclass
+class _Stay:
+    began: float
+    first: Spot
+    heights: float = 0.0  # their sum: a sleeper's spot dips now and then, but not on average
+    sightings: int = 0
 
 
 class LongLie:
@@ -21,27 +31,30 @@ class LongLie:
         """A `time` of 0 never comes. `rest_zones` has six bounds for each box."""
         self._time = time or math.inf
         self._zones = [rest_zones[start : start + 6] for start in range(0, len(rest_zones), 6)]
-        self._sightings, self._height, self._lying = 0, 0.0, 0.0
-        self._began: tuple[float, Spot] | None = None
+        self._seen, self._height, self._lying = -math.inf, math.nan, 0.0
+        self._stay: _Stay | None = None
 
-    @property
-    def has_begun(self) -> bool:
-        return self._began is not None and self._sightings >= _SIGHTINGS and self._time < math.inf
-
-    def is_long(self, t: float) -> bool:
-        return self.has_begun and self._began is not None and t - self._began[0] >= self._time
+    def time_left(self, t: float) -> float:
+        """Return the seconds until the alarm, which are infinite unless someone lies there."""
+        stay = self._stay
+        if stay is None or stay.sightings < _SIGHTINGS or stay.heights > _FLOOR * stay.sightings:
+            return math.inf
+        # Low points are not enough: the feet of someone who sits still give them too.
+        return stay.began + self._time - t if self._lying > 0.5 else math.inf
 
     def see(self, t: float, spot: Spot, verdict: Verdict) -> None:
-        self._sightings += 1
-        weight = 1 / min(self._sightings, _SIGHTINGS)
-        self._height += weight * (spot.z - self._height)
-        # Low points are not enough: the feet of someone who sits still give them too.
+        weight, self._seen = min((t - self._seen) / _MEMORY, _MOST_WEIGHT), t
+        before = spot.z if math.isnan(self._height) else self._height
+        self._height = before + weight * (spot.z - before)
         self._lying += weight * (verdict.lying - self._lying)
-        lies = self._height < _FLOOR and self._lying > 0.5 and spot.z < OFF_THE_FLOOR
-        if not lies or self.is_at_rest(spot):
-            self._began = None
-        elif self._began is None or math.dist(self._began[1][1:3], spot[1:3]) > BODY_LENGTH:
-            self._began = t, spot  # what roams the floor is a pet or a vacuum cleaner
+        # What roams the floor is a pet or a vacuum cleaner.
+        roamed = self._stay and math.dist(self._stay.first[1:3], spot[1:3]) > BODY_LENGTH
+        if roamed or self._height > SEATED or self.is_at_rest(spot):
+            self._stay = None
+        elif self._stay or self._height < _FLOOR:
+            self._stay = self._stay or _Stay(t, spot)
+            self._stay.heights += spot.z
+            self._stay.sightings += 1
 
     def is_at_rest(self, spot: Spot) -> bool:
         """Tell whether the person is where people lie down on purpose."""

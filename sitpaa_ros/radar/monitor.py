@@ -97,7 +97,8 @@ class PostureMonitor:
 
     def _judge(self, scene: Scene, spot: Spot) -> Person:
         watch = self._watches.get(spot.id) or self._start_watch(scene, spot)
-        watch.step(scene, spot)
+        others = (other for other in self._watches.values() if other is not watch)
+        watch.step(scene, spot, helping=any(other.is_helped_by(spot) for other in others))
         return self._watched(watch)
 
     def _start_watch(self, scene: Scene, spot: Spot) -> Watch:

@@ -72,6 +72,9 @@ class PaperJudge:
         lying = bool(self._chances) and self._chances[_FALL] > 0.5
         return Verdict(self._chances, doubt, lying, fell_from)
 
+    def forget_fall(self) -> None:
+        """It tells of each fall once, so there is nothing to forget."""
+
     def _fall(self) -> float | None:
         if len(self._course) != self._course.maxlen:
             return None

@@ -29,6 +29,15 @@ def _inside(x: float, y: float, z: float, boxes: Array) -> bool:
 
 
 @compiled
+def _is_clutter(slow: Array, points: Array) -> bool:
+    """Where the firmware leaves clutter in, a still object has a point with no Doppler at all."""
+    for point in points:  # noqa: SIM110 (numba compiles no generator)
+        if point[3] == 0 and _are_close(slow, point):
+            return True
+    return False
+
+
+@compiled
 def placed_points(
     points: Array,
     rotation: Array,
@@ -43,9 +52,7 @@ def placed_points(
     `rotation` and `origin` are the mount's, and `velocity` is the radar's in the base frame.
     """
     speed = math.hypot(velocity[0], velocity[1])
-    slowest = 0.0
-    if speed > 0.02 or (points[:, 3] == 0).any():  # then the firmware has left the clutter in
-        slowest = _CLUTTER_SKIRT
+    slowest = _CLUTTER_SKIRT if speed > 0.02 else 0.0
     cos, sin = math.cos(pose[2]), math.sin(pose[2])
     kept, count = np.empty((len(points), 4)), 0
     for point in points:
@@ -61,6 +68,8 @@ def placed_points(
         doubt = _BEARING_ERROR * math.sqrt(max(speed**2 - closing**2, 0.0))
         doppler = point[3] + closing
         if abs(doppler) < slowest + doubt or abs(doppler) > _FASTEST_LIMB:
+            continue
+        if abs(doppler) < _CLUTTER_SKIRT and _is_clutter(point, points):
             continue
         kept[count, 0] = pose[0] + cos * x - sin * y
         kept[count, 1] = pose[1] + sin * x + cos * y

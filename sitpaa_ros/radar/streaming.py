@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from sitpaa_ros.radar.falls import FallDetector
+from sitpaa_ros.radar.falls import SEATED, FallDetector
 from sitpaa_ros.radar.features import SpotFeatures, has_news
 from sitpaa_ros.radar.judge import Model, Verdict
 from sitpaa_ros.radar.points import LOW
@@ -54,8 +54,14 @@ class StreamingJudge:
         ) or scene.t - self._suspected < _SUSPICION_TIME
         # The network alone will not do: on real clouds it takes some who fell for standing.
         only_stopped = fell and upright and self._falls.has_only_faded
-        fell_from = self._falls.height_before if fell and not only_stopped else None
+        # At the height of a seat, though, nothing else tells sitting from lying on a mattress.
+        lying = not self._chances or self._chances[2] > 0.5 or spot.ellipsoid is None
+        only_sat = self._falls.level > SEATED and not lying
+        fell_from = self._falls.height_before if fell and not (only_stopped or only_sat) else None
         return Verdict(self._chances, "" if self._chances else doubt, suspected, fell_from)
+
+    def forget_fall(self) -> None:
+        self._falls.forget()
 
     def _weigh(self, scene: Scene, spot: Spot) -> float:
         """A first step or a nod can look like the start of a fall, but loses little height."""

@@ -35,7 +35,7 @@ class Track:
         self.id: int | None = None  # given once this is taken for a person
         self.x, self.y, self.z = x, y, z
         self.vx = self.vy = self.doppler = 0.0
-        self.seen = t
+        self.began = self.seen = t
         self.vouched = -math.inf  # when the firmware last had a track here
         self.sightings = 0
         self.strength = 0.0  # points in about the last second
@@ -75,6 +75,12 @@ class Track:
             near = [one for one in people if self.distance(one.x, one.y) < BODY_LENGTH]
             if self.visitor not in near:
                 self.visitor = next((one for one in near if one.z > 0.9 and not one.unseen), None)
+
+    def continue_from(self, former: Track) -> None:
+        """Take the id of a lost track, which then expires."""
+        self.id, former.id = former.id, None
+        self.sightings += former.sightings
+        former.seen = former.vouched = -math.inf
 
     def predict(self, t: float) -> None:
         self._missed = self.unseen > 0
@@ -165,3 +171,5 @@ class Track:
             self._walking = math.hypot(self.vx, self.vy) > _WALKING * (2 if slow_points else 1)
         elif abs(self.doppler) < 0.12:
             self._walking = False
+        elif min(abs(self.doppler), math.hypot(self.vx, self.vy)) > _WALKING:
+            self._walking = True

@@ -23,7 +23,11 @@ _SIGHTINGS, _STRENGTH = 3, 9.0  # frames, and recent points, that make a person
 _SAME_BODY = 0.5  # m
 _FIRMWARE_REACH = 1.0  # m
 _ECHO_STRENGTH = 0.45  # of the person that it echoes, at most
+_FAINT = 0.15  # of that person: then its few points tell no speed
 _ECHO_DOPPLER = 0.35  # m/s by which its speed differs from that person's, at most
+# A fall or a sharp turn can end one track and begin another, up to this far and this much later.
+_HANDOVER_REACH, _HANDOVER_TIME = 2.0, 1.5  # m, s
+_OVERLAP = 0.25  # s for which both may have points; two that do for longer are two people
 _LONGEST_REPEAT = 0.45  # s; noise makes no two clouds alike
 _VELOCITY_TIME = 0.1  # s over which the radar's own velocity is taken
 
@@ -148,7 +152,11 @@ class SpotTracker:
             else:
                 believed = track.sightings >= _SIGHTINGS and track.strength >= _STRENGTH
             if believed and track.echo < 0.3:
-                track.id = next(self._ids)
+                if former := _lost_one(track, people):
+                    people.remove(former)
+                    track.continue_from(former)
+                else:
+                    track.id = next(self._ids)
                 people.append(track)
 
     def _prune(self) -> None:
@@ -171,6 +179,19 @@ def warm_up() -> Scene:
     tracker = SpotTracker(RadarBridgeSettings(height=1.0))
     frame = Frame(np.tile([2.0, 0.0, 0.0, 0.5, 10.0], (10, 1)))
     return [tracker.step(0.1 * step, frame) for step in range(_SIGHTINGS)][-1]
+
+
+def _lost_one(new: Track, people: list[Track]) -> Track | None:
+    """Return the upright person, if any, who vanished nearby as the new track began."""
+    lost = [
+        one
+        for one in people
+        if one.z >= LOW
+        and one.unseen > _OVERLAP
+        and -_OVERLAP < new.began - one.seen < _HANDOVER_TIME
+        and one.distance(new.x, new.y) < _HANDOVER_REACH
+    ]
+    return min(lost, key=lambda one: one.distance(new.x, new.y), default=None)
 
 
 def _rank(track: Track) -> tuple[bool, bool, int]:
@@ -204,5 +225,8 @@ def _may_echo(track: Track, person: Track, viewpoint: Pose) -> bool:
     return (
         track.distance(viewpoint.x, viewpoint.y) > person.distance(viewpoint.x, viewpoint.y)
         and track.strength < _ECHO_STRENGTH * person.strength
-        and abs(abs(track.doppler) - abs(person.doppler)) < _ECHO_DOPPLER
+        and (
+            abs(abs(track.doppler) - abs(person.doppler)) < _ECHO_DOPPLER
+            or track.strength < _FAINT * person.strength
+        )
     )

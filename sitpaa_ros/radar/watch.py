@@ -1,16 +1,16 @@
-"""One person's fall from start to end: confirmed, perhaps acknowledged, and over once they are up."""
+"""The life of one person's fall: confirmed, perhaps acknowledged, and over once they are up."""
 
 from __future__ import annotations
 
 import math
 
-from sitpaa_ros.radar.falls import Recovery, may_be_a_reflection
+from sitpaa_ros.radar.falls import OFF_THE_FLOOR, SEATED, Recovery, may_be_a_reflection
 from sitpaa_ros.radar.judge import Judge, Verdict
 from sitpaa_ros.radar.long_lie import LongLie
 from sitpaa_ros.radar.spot import Scene, Spot
 from sitpaa_ros.radar.track import BODY_LENGTH, NO_SPOT_POINTS
 
-_USUAL_HEIGHT = 1.25  # m: of an upright spot, for someone who was not seen to fall
+_STIRRING = 2.0  # s unseen; after that, the spot may be one that they have left behind
 _SETTLED_TIME = 600.0  # s unseen, after which whoever lies there is a new case
 
 
@@ -29,18 +29,20 @@ class Watch:
     def alarm(self) -> bool:
         return self.has_fallen and not self.acknowledged
 
-    def step(self, scene: Scene, spot: Spot) -> None:
+    def step(self, scene: Scene, spot: Spot, *, helping: bool = False) -> None:
+        """Who is `helping` someone on the floor kneels down, or seems to by taking their points."""
         self.spot, self._seen = spot, scene.t - spot.unseen
         self.verdict = self._judge.step(scene, spot)
         if not (spot.unseen or may_be_a_reflection(scene, spot)):
             self._lie.see(scene.t, spot, self.verdict)
         if self._recovery:
-            # A helper must not end an alarm. After its acknowledgement, they must not hide the next.
+            # A helper must not end an alarm; once it is acknowledged, nor hide the next fall.
             alone = not any(self.is_near(other) for other in scene.spots if other is not spot)
             if self._recovery.is_complete(scene.t, spot, alone or self.acknowledged):
                 self._recovery, self.acknowledged = None, False
-        elif self.verdict.fell_from is not None and not self._lie.is_at_rest(spot):
-            self._recovery = Recovery(self.verdict.fell_from)
+                self._judge.forget_fall()
+        elif self.verdict.fell_from is not None and not (helping or self._lie.is_at_rest(spot)):
+            self._recovery = Recovery.to_upright(self.verdict.fell_from)
         self._time_the_lie(scene.t)
 
     def step_blind(self, scene: Scene) -> None:
@@ -55,21 +57,25 @@ class Watch:
     def outlasts_its_spot(self) -> bool:
         if self.acknowledged:
             return self.spot.unseen < _SETTLED_TIME
-        return self.has_fallen or self._lie.has_begun
+        return self.has_fallen or self._lie.time_left(self._seen) < math.inf
 
     def take_over(self, earlier: Watch) -> None:
         self._lie, self._recovery = earlier._lie, earlier._recovery
         self.acknowledged = earlier.acknowledged
 
     def acknowledge(self) -> None:
-        self._recovery, self.acknowledged = self._recovery or Recovery(_USUAL_HEIGHT), True
+        """The next fall counts once they are off the floor, if only lifted onto a chair."""
+        self._recovery, self.acknowledged = Recovery(SEATED), True
+
+    def is_helped_by(self, spot: Spot) -> bool:
+        return self.acknowledged and self.spot.unseen < _STIRRING and self.is_near(spot)
 
     def is_near(self, spot: Spot, reach: float = BODY_LENGTH) -> bool:
         return math.hypot(self.spot.x - spot.x, self.spot.y - spot.y) < reach
 
     def _time_the_lie(self, t: float) -> None:
-        if self._lie.is_long(t):
-            self._recovery = self._recovery or Recovery(_USUAL_HEIGHT)
+        if self._lie.time_left(t) <= 0:
+            self._recovery = self._recovery or Recovery(OFF_THE_FLOOR)
 
     def _unseen_spot(self, t: float) -> Spot:
         unseen = max(t - self._seen, 1e-3)

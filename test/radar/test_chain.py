@@ -252,3 +252,32 @@ def test_someone_who_bends_over_a_fallen_person_and_leaves_does_not_clear_the_al
     helper.linger(2)
     people = watch([faller, helper], seed, tracks=tracks)[1][-1][1]
     assert [math.dist(chest, (one.x, one.y)) < 1.2 for one in people if one.fall] == [True]
+
+
+def cloud(x, y, z, count=12, doppler=0.5):
+    places = np.random.default_rng(0).normal((x, y, z), 0.04, (count, 3))
+    return np.column_stack([places, np.full((count, 2), (doppler, 10.0))])
+
+
+def spots_of(frames):
+    tracker = SpotTracker(RadarBridgeSettings(), from_floor=True)
+    return [tracker.step(0.1 * n, Frame(np.vstack(one))).spots for n, one in enumerate(frames)][-1]
+
+
+def test_a_slow_point_is_clutter_only_beside_a_still_one():
+    cupboard = [cloud(4, 1, 1, 4, doppler) for doppler in (0.0, 0.12, -0.12)]
+    (spot,) = spots_of([[*cupboard, cloud(2, 0, 1.2, 4, 0.12)]] * 10)
+    assert spot.x == pytest.approx(2, abs=0.1)
+
+
+@pytest.mark.parametrize(("far", "spots"), [(3, 1), (20, 2)])
+def test_a_faint_cluster_beyond_a_person_is_their_reflection(far, spots):
+    near = [cloud(2, 0, 1.2, 40)]
+    assert len(spots_of([near] * 5 + [[*near, cloud(3, 2, 1, far, 1.5)]] * 20)) == spots
+
+
+@pytest.mark.parametrize(("pause", "ids"), [(2, [0]), (30, [0, 1])])
+def test_a_spot_that_forms_as_another_vanishes_nearby_is_the_same_person(pause, ids):
+    here, there = [cloud(2, 0, 1.3)], [cloud(3.8, 0, 0.3)]
+    frames = [here] * 40 + [[np.empty((0, 5))]] * pause + [there] * 8
+    assert [spot.id for spot in spots_of(frames)] == ids

@@ -138,6 +138,7 @@ def cloud_report(folder: Path) -> str:
         clips = recordings(folder / name)
         settings = RadarBridgeSettings() if name == _FROM_FLOOR else calibrated(clips)
         mount = Mount.of(settings)
+        cut_short = [_ends_on_landing(mount, clip) for clip in clips if clip.has_fall]
         detectors: dict[str, Detector] = {
             "default": partial(chain_alarms, settings),
             "height rule": partial(height_rule, mount),
@@ -149,11 +150,18 @@ def cloud_report(folder: Path) -> str:
             found = _share([bool(alarms) for alarms in falls]) if falls else "no falls"
             if 0 < len(falls) < 10:  # long recordings, whose falls nobody counted
                 found = f"{sum(map(len, falls))} alarms, of an unknown number"
+            early = [bool(alarms) for alarms, cut in zip(falls, cut_short, strict=True) if cut]
             place = f"{mount.height:.2f} m, {mount.tilt:.2f} rad" if mount.height else "given"
             totals = false, f"{60 * hours:.0f}", f"{false / hours:.1f}"
-            rows.append([name, place, method, found, *totals])
-    header = ["set", "mount found", "method", "falls found", "false alarms", "in min", "per hour"]
-    return table("Real point clouds", header, rows)
+            rows.append([name, place, method, found, _share(early) if early else "", *totals])
+    header = ["set", "mount found", "method", "falls found", "of clips that end within 2 s"]
+    return table("Real point clouds", [*header, "false alarms", "in min", "per hour"], rows)
+
+
+def _ends_on_landing(mount: Mount, recording: Recording) -> bool:
+    """The sets give no times, so the height rule's first alarm stands for the landing."""
+    alarms = height_rule(mount, recording)
+    return bool(alarms) and recording.frames[-1][0] - alarms[0] < _DEADLINE
 
 
 def calibrated(clips: Sequence[Recording]) -> RadarBridgeSettings:
