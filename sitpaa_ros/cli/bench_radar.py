@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from sitpaa_ros.bench.radar import real, realism, recorded, speed, upright
+from sitpaa_ros.bench.radar import real, realism, recorded, speed, upright, witnesses
 from sitpaa_ros.cli.options import add_seeded_work, count
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.models.radar import load_monitor
@@ -21,6 +21,10 @@ def _posture(arguments: argparse.Namespace) -> str:
         load_monitor(methods[path.stem])  # refuses a bad file before the long work
     clips = list_clips(data_folder("mocap"))
     return recorded.report(clips, methods, arguments.seed, arguments.workers)
+
+
+def _witnesses(arguments: argparse.Namespace) -> str:
+    return witnesses.report(list_clips(data_folder("mocap")), arguments.seed, arguments.workers)
 
 
 def _paper(arguments: argparse.Namespace) -> str:
@@ -40,6 +44,7 @@ _PARTS: dict[str, Callable[[argparse.Namespace], str]] = {
     "clouds": lambda _: real.cloud_report(data_folder("radar")),
     "upright": lambda _: upright.report(data_folder("radar")),
     "posture": _posture,
+    "witnesses": _witnesses,
     "paper": _paper,
 }
 

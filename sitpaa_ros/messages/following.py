@@ -68,8 +68,9 @@ def scan_of(message: Message) -> Scan:
 
 
 def sighting_of(message: Message) -> Sighting:
-    fields = {name: getattr(message, name) for name in Sighting._fields}
-    return Sighting(**fields)._replace(position=(message.position.x, message.position.y))
+    place = {"position": (message.position.x, message.position.y), "height": message.position.z}
+    others = {name: getattr(message, name) for name in Sighting._fields if name not in place}
+    return Sighting(**place, **others)
 
 
 class RadarFrames:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,11 +26,12 @@ class Sighting(NamedTuple):
     unseen: float = 0.0  # s since the radar last saw this person
     seated_posture: str = ""
     action: str = ""
+    height: float = math.nan  # m: of the spot, above the floor
 
     @classmethod
     def of(cls, seen: RadarPerson) -> Sighting:
         verdict = seen.posture, seen.confidence, seen.fall_suspected, seen.fall
-        return cls(seen.id, (seen.x, seen.y), *verdict, seen.unseen)
+        return cls(seen.id, (seen.x, seen.y), *verdict, seen.unseen, height=seen.z)
 
 
 class RadarReport(NamedTuple):

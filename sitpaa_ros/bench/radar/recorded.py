@@ -124,11 +124,15 @@ def score(shots: Sequence[Shot], frames: Sequence[Sequence[Person]], period: flo
     return tally
 
 
+def shots_of(path: Path, mount: str, rng: np.random.Generator) -> list[Shot]:
+    return list(filmed(staged(_padded(read_motion(path)), rng), MOUNTS[mount], rng))
+
+
 def _run(
     mount: str, methods: Mapping[str, RadarPostureSettings], seed: int, path: Path
 ) -> dict[str, Tally]:
-    settings, rng = MOUNTS[mount], seeded(path, seed)
-    shots = list(filmed(staged(_padded(read_motion(path)), rng), settings, rng))
+    settings = MOUNTS[mount]
+    shots = shots_of(path, mount, seeded(path, seed))
     tracker = SpotTracker(settings)
     scenes = [tracker.step(shot.t, shot.frame, shot.pose) for shot in shots]
     results = {}
