@@ -20,8 +20,8 @@ from sitpaa_ros.tracking.scan import Scan
 _STEPS_PER_ROUND = 5  # 10 Hz
 _LATENCY = 2  # steps from a round of ranges to its leg state
 
-# Takes the follower's place: from the time, the tracked wearer and the odometry to a command.
-Baseline = Callable[[float, Person, Pose], Command]
+# Takes the follower's place: it gets the time, the tracked wearer, the odometry and our command.
+Baseline = Callable[[float, Person, Pose, Command], Command]
 
 
 class Tap(Protocol):
@@ -75,7 +75,7 @@ def run(
                 tap.ranges(log.ranges[-1])
         command = stack.follower.command
         if baseline:
-            command = baseline(now, stack.follower.inputs.people.wearer, pose)
+            command = baseline(now, stack.follower.inputs.people.wearer, pose, command)
         base.command(command.v, command.w)
         log.sent.append(command)
         if phase == _LATENCY:

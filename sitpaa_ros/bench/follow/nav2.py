@@ -38,12 +38,13 @@ def graceful_law(goal: Pose, max_speed: float, max_turn_rate: float) -> tuple[fl
 class Nav2Follower:
     """Gets our tracker's positions, gap and speed limits. It never gives up on a timeout."""
 
-    def __init__(self, settings: FollowerSettings) -> None:
-        self._settings = settings
+    def __init__(self, settings: FollowerSettings, *, gated: bool = False) -> None:
+        """If `gated`, it moves only while our supervisor and gate would let the robot move."""
+        self._settings, self._gated = settings, gated
         self._person = Person(-math.inf)
         self._filtered: Pose | None = None
 
-    def __call__(self, now: float, wearer: Person, robot: Pose) -> Command:
+    def __call__(self, now: float, wearer: Person, robot: Pose, ours: Command) -> Command:
         """It takes no scan, as the following server refuses to run with collision checking."""
         if math.isfinite(sum(wearer.position)):
             self._person = wearer
@@ -58,6 +59,8 @@ class Nav2Follower:
             old.y + _FILTER * (y - old.y),
             old.yaw + _FILTER * wrap(seen.yaw - old.yaw),
         )
+        if self._gated and not ours.mode.may_move:
+            return ours
         x, y = robot.to_child(person.x, person.y)
         distance, heading = max(math.hypot(x, y), 1e-9), wrap(person.yaw - robot.yaw)
         if abs(distance - settings.desired_distance) < _TOLERANCE and abs(heading) < _TOLERANCE:

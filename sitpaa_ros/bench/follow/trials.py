@@ -15,7 +15,7 @@ from sitpaa_ros.sim import closed_loop
 from sitpaa_ros.sim.scenario import Scenario
 from sitpaa_ros.sim.world import World
 
-OURS, NAV2 = "ours", "Nav2's law"
+OURS, NAV2, GATED_NAV2 = "ours", "Nav2's law", "Nav2's law behind our gate"
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Study:
     scenario: Callable[[Any], Scenario]
     cases: Sequence[Any]  # seeds, or clips
     max_speed: float | None = None
-    followers: Sequence[str] = (OURS, NAV2)
+    followers: Sequence[str] = (OURS, NAV2, GATED_NAV2)
 
     def run(self, config: Config, workers: int | None) -> dict[str, list[Metrics]]:
         runs = run_all(partial(self._measured, config), self.cases, self.title, workers)
@@ -37,7 +37,8 @@ class Study:
         scenario = self.scenario(case)
         worlds = {name: World(scenario, config) for name in self.followers}
         for name, world in worlds.items():
-            closed_loop.run(world, config, Nav2Follower(config.follower) if name == NAV2 else None)
+            nav2 = Nav2Follower(config.follower, gated=name == GATED_NAV2)
+            closed_loop.run(world, config, None if name == OURS else nav2)
         return worlds
 
     def _measured(self, config: Config, case: Any) -> dict[str, Metrics]:
