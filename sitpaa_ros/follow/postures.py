@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 
+from sitpaa_ros.follow.alarm import is_suspect
 from sitpaa_ros.follow.reasons import Reason
 from sitpaa_ros.legs.person import Point
 from sitpaa_ros.posture import Posture
@@ -31,7 +32,7 @@ class Postures:
         self._reports: dict[str, tuple[float, Sighting]] = {}
 
     def add_radar(self, report: RadarReport, people: People, robot: Point) -> None:
-        self.fall_suspected = any(spot.fall_suspected and not spot.fall for spot in report.spots)
+        self.fall_suspected = is_suspect(report, people)
         known, place = {spot.id: spot for spot in self.others}, people.wearer.position
         placed = (
             one if math.isfinite(sum(one.position)) else known.get(one.id) for one in report.spots

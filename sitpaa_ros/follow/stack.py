@@ -66,6 +66,11 @@ class Stack:
         self.tracker.add_scan(scan)
         self.follower.add_scan(self.now, scan)
 
+    def acknowledge_fall(self) -> None:
+        self.follower.alarm.acknowledge()
+        if self.radar:
+            self.radar.monitor.acknowledge()
+
     def add_frame(self, t: float, frame: Frame) -> tuple[Scene, list[Person]]:
         assert self.radar
         scene = self.radar.bridge.step(t, frame)

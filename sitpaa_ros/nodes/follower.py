@@ -93,6 +93,7 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
                 setback and setback.text, {"gap (m)": f"{gap:.2f}"}, is_a_warning=True
             ),
             "falls": Health(Reason.FALL.text if self.follower.alarm.raised else None),
+            "latches": self._latches.health(),
         }
 
     def _on_odometry(self, message: Odometry) -> None:
@@ -143,6 +144,7 @@ class FollowerNode(SitpaaNode[FollowerSettings]):
         if self._posture.get_subscription_count():
             x, y = inputs.people.wearer.position
             fused = inputs.postures.fused(now)._asdict() | {"position": Point(x=x, y=y)}
+            del fused["height"]
             self._posture.publish(msg.PostureState(header=made, source="fused", **fused))
         if inputs.frame and self._markers.get_subscription_count():
             self._markers.publish(follower_markers(made, self.follower))

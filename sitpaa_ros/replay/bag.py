@@ -115,11 +115,14 @@ class _Robot:
 
     def _on_fall_alarm(self, message: Message) -> None:
         if self._alarm_was_on and not message.data:
-            self._follower.alarm.acknowledge()
+            self._stack.acknowledge_fall()
             self._follower.assume_enabled()
         elif message.data and self._is_early:  # a later fall is for this replay to find
             self._follower.alarm.raised = True
         self._alarm_was_on = message.data
+
+    def _on_fall_acknowledged(self, _: Message) -> None:
+        self._stack.acknowledge_fall()
 
     def _on_radar_spots(self, message: Message) -> Iterator[Record]:
         scene = scene_of(message)
