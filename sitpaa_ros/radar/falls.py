@@ -155,7 +155,7 @@ class FallDetector:
         history = self._history
         if history and history[-1].z - spot.z > _JUMP and spot.ellipsoid is None:
             self._jumped = scene.t
-        strongest = max([_echo(scene, other) for other in scene.spots], default=0.0)
+        strongest = max([_echo(scene, other) for other in scene.spots])
         history.append(_Sighting(scene.t, spot.x, spot.y, spot.z, _echo(scene, spot), strongest))
         while scene.t - history[0].t > _DESCENT_TIME:
             history.popleft()

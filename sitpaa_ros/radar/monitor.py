@@ -59,7 +59,7 @@ class PostureMonitor:
         scene = self._in_own_time(scene)
         if scene.fault:
             for watch in self._watches.values():
-                watch.step_blind(scene)
+                watch.step_blind(scene.t)
             people = [self._person(spot, Verdict(doubt=scene.fault)) for spot in scene.spots]
             unseen = [*self._watches.values(), *self._faded]
         else:
@@ -69,9 +69,10 @@ class PostureMonitor:
         for watch in self._faded:
             watch.wait(scene.t)
         for person in [self._watched(watch) for watch in unseen if watch.alarm]:
-            taken = {one.id for one in people}
-            spare = max(taken) + _SPARE_IDS if person.id in taken else person.id
-            people.append(person._replace(id=spare))
+            number = person.id
+            while any(one.id == number for one in people):
+                number += _SPARE_IDS
+            people.append(person._replace(id=number))
         self._faded = [watch for watch in self._faded if _may_lie_there(watch, scene)]
         return people
 
@@ -80,7 +81,7 @@ class PostureMonitor:
         if not 0 <= stamp - self._stamp <= RESTART_GAP:
             self._skipped = stamp - (self._t + RESTART_GAP) if self._watches or self._faded else 0.0
             for watch in self._watches.values():
-                watch.step_blind(scene._replace(t=stamp - self._skipped, spots=[]))
+                watch.step_blind(stamp - self._skipped)
             self._end_watches([])
         self._stamp, self._t = stamp, stamp - self._skipped
         return scene._replace(t=self._t)
@@ -103,7 +104,7 @@ class PostureMonitor:
 
     def _start_watch(self, scene: Scene, spot: Spot) -> Watch:
         lie = LongLie(self._settings.long_lie_time, self._settings.rest_zones)
-        watch = self._watches[spot.id] = Watch(self._new_judge(), lie, scene.t, spot)
+        watch = self._watches[spot.id] = Watch(self._new_judge(), lie, scene, spot)
         if earlier := [faded for faded in self._faded if _may_be(faded, spot)]:
             watch.take_over(gravest := max(earlier, key=lambda faded: faded.alarm))
             self._faded.remove(gravest)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sitpaa_ros.geometry import Array, Pose
 from sitpaa_ros.radar.ellipsoid import Ellipsoid
 
-RESTART_GAP = 5.0  # s without a frame, after which nothing that was known still holds
+RESTART_GAP = 5.0  # s without a frame, after which no spot still holds
 NO_ODOMETRY, NOT_FINITE = "no odometry for this frame", "a spot is not made of finite numbers"
 FROZEN = "the radar repeats one frame"
 BLIND = NO_ODOMETRY, NOT_FINITE, FROZEN  # the faults of a scene that says nothing of who is there

@@ -15,9 +15,9 @@ _SETTLED_TIME = 600.0  # s unseen, after which whoever lies there is a new case
 
 
 class Watch:
-    def __init__(self, judge: Judge, lie: LongLie, t: float, spot: Spot) -> None:
+    def __init__(self, judge: Judge, lie: LongLie, scene: Scene, spot: Spot) -> None:
         self._judge, self._lie = judge, lie
-        self.spot, self._seen, self.verdict = spot, t, Verdict()
+        self.spot, self._scene, self._seen, self.verdict = spot, scene, scene.t, Verdict()
         self._recovery: Recovery | None = None  # from a fall until the person is up
         self.acknowledged = False
 
@@ -31,7 +31,7 @@ class Watch:
 
     def step(self, scene: Scene, spot: Spot, *, helping: bool = False) -> None:
         """Who is `helping` someone on the floor kneels down, or seems to by taking their points."""
-        self.spot, self._seen = spot, scene.t - spot.unseen
+        self.spot, self._scene, self._seen = spot, scene, scene.t - spot.unseen
         self.verdict = self._judge.step(scene, spot)
         if not (spot.unseen or may_be_a_reflection(scene, spot)):
             self._lie.see(scene.t, spot, self.verdict)
@@ -45,9 +45,10 @@ class Watch:
             self._recovery = Recovery.to_upright(self.verdict.fell_from)
         self._time_the_lie(scene.t)
 
-    def step_blind(self, scene: Scene) -> None:
+    def step_blind(self, t: float) -> None:
         """Go on from the last sighting, so that a fall that had landed is still confirmed."""
-        self.step(scene, self._unseen_spot(scene.t))
+        spot = self._unseen_spot(t)
+        self.step(self._scene._replace(t=t, spots=[spot]), spot)
 
     def wait(self, t: float) -> None:
         """Let time pass for someone whose spot has ended."""

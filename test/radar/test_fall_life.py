@@ -10,6 +10,7 @@ from sitpaa_ros.models.radar import load_chain
 from sitpaa_ros.posture import Posture
 from sitpaa_ros.radar.frame import Frame
 from sitpaa_ros.radar.settings import RadarBridgeSettings, RadarPostureSettings
+from sitpaa_ros.radar.spot import NOT_FINITE, Scene
 from sitpaa_ros.sim.people import Actor, Build
 
 SEEDS = range(2)
@@ -48,6 +49,14 @@ def test_lost_odometry_just_after_landing_loses_no_fall(seed, seconds):
     ward.watch(motions, ward.t + seconds, pose=None)
     ward.watch(motions, ward.t + 2)
     assert ward.falls == 1
+
+
+def test_a_scene_that_is_not_finite_spoils_no_later_posture():
+    actor, ward = arrival(0), Ward("wall", 0)
+    ward.watch([actor.motion()], 1.5)
+    ward.chain.monitor.step(Scene(ward.t, [], Pose(np.nan, np.nan), fault=NOT_FINITE))
+    ward.watch([actor.motion()], 2.0)
+    assert [one.posture for one in ward.people] == [Posture.STANDING]
 
 
 @pytest.mark.parametrize("gap", [6.0, 3600.0, -3600.0])
