@@ -15,16 +15,20 @@ _UPRIGHT = 0.95  # m; the legs of someone who trips seem to walk on, but their s
 _FRESH_LEGS = 0.3  # s
 
 
-def is_suspect(report: RadarReport, people: People) -> bool:
-    """Tell whether someone may be falling, for whom their own legs do not vouch."""
+def is_suspect(report: RadarReport, people: People, *, already: bool) -> bool:
+    """Tell whether someone may be falling, for whom their own legs do not vouch.
+
+    Once a suspicion has `already` stopped the robot it runs its course, or it would stop and go.
+    """
     suspects = (spot for spot in report.spots if spot.fall_suspected and not spot.fall)
-    return any(not _walks_on(spot, report, people) for spot in suspects)
+    return any(already or not _walks_on(spot, report, people) for spot in suspects)
 
 
 def _walks_on(spot: Sighting, report: RadarReport, people: People) -> bool:
     """Only the wearer's legs can vouch: a bystander's track may rest on this very spot."""
     wearer = people.wearer
-    others = [*(other for other in report.spots if other is not spot), *(people.bystanders or ())]
+    others = [other.position for other in report.spots if other is not spot]
+    others += [other.position for other in people.bystanders or ()]
     return (
         wearer.state == LegState.WALKING
         and people.on_foot
@@ -32,7 +36,7 @@ def _walks_on(spot: Sighting, report: RadarReport, people: People) -> bool:
         and spot.height > _UPRIGHT
         and spot.unseen < FADED
         and math.dist(spot.position, wearer.position) < _OWN_LEGS
-        and not any(math.dist(spot.position, other.position) < _MISTAKABLE for other in others)
+        and not any(math.dist(spot.position, other) < _MISTAKABLE for other in others)
     )
 
 

@@ -32,7 +32,7 @@ class Postures:
         self._reports: dict[str, tuple[float, Sighting]] = {}
 
     def add_radar(self, report: RadarReport, people: People, robot: Point) -> None:
-        self.fall_suspected = is_suspect(report, people)
+        self.fall_suspected = is_suspect(report, people, already=self.fall_suspected)
         known, place = {spot.id: spot for spot in self.others}, people.wearer.position
         placed = (
             one if math.isfinite(sum(one.position)) else known.get(one.id) for one in report.spots

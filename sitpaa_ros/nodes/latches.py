@@ -86,7 +86,7 @@ class Latches:
         """Try the disk again, so that it is known to be unfit before anyone falls."""
         errors = [flag.store() for flag in (self._fall, *self._stops.values())]
         error = next(filter(None, errors), None)
-        return Health(error and _NOT_KEPT.format(error.filename, error.strerror))
+        return Health(_NOT_KEPT.format(error.filename, error.strerror) if error else None)
 
     def _announce_fall(self) -> None:
         self._falls.publish(Bool(data=self._follower.alarm.raised))

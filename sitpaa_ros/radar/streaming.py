@@ -15,7 +15,7 @@ from sitpaa_ros.radar.spot import Scene, Spot
 STATE_SIZE = 64
 _BETWEEN = 0.98  # the probability at which a person is taken to be in none of the postures
 _VANISHED = 0.4  # s unseen
-_SURE_DROP = 0.35  # the loss of height from which the network is taken at its word
+_BOB, _SURE_DROP = 0.1, 0.3  # the losses of height between which the network comes to be believed
 _FLICKER = 0.08  # s; a chance of falling that lasts less is noise
 _TRACK_DROP = 0.2  # the loss of height at which a fall is suspected without points
 _SUSPICION_TIME = 0.5  # s for which a suspicion outlasts its cause
@@ -68,7 +68,7 @@ class StreamingJudge:
         (then, before), chance = self._last_thought, self._think(scene, spot)
         self._last_thought = scene.t, chance
         steady = min(chance, before) if scene.t - then < _FLICKER else chance
-        return steady * min(self._falls.descent.share / _SURE_DROP, 1.0)
+        return steady * min((self._falls.descent.share - _BOB) / (_SURE_DROP - _BOB), 1.0)
 
     def _think(self, scene: Scene, spot: Spot) -> float:
         """Update the postures' chances, and return the chance that a fall is under way."""

@@ -30,6 +30,13 @@ def test_18_legs_dismiss_nothing_unless_the_spot_is_seen_upright(spot):
     assert rig.report([suspect(rig, **spot)]).reason is Reason.FALL_SUSPECTED
 
 
+def test_19_a_suspicion_that_has_stopped_it_is_not_dismissed_half_way():
+    rig = Rig().driving()
+    rig.report([suspect(rig, height=0.9)], late=-0.01)
+    rig.radar = lambda: [suspect(rig)]
+    assert still(rig.walk(2))
+
+
 def test_18_only_legs_that_stride_just_now_are_witnesses():
     shuffling, gliding, late = (Rig().driving() for _ in range(3))
     shuffling.run(LegState.LINGERING, 0.1)

@@ -29,7 +29,8 @@ def report(folder: Path) -> str:
         clips = recordings(folder / name)
         settings = calibrated(clips)
         for word in words:
-            frames, alarms = [], 0
+            frames: list[tuple[bool, ...]] = []
+            alarms = 0
             for clip in (clip for clip in clips if word in clip.label):
                 chain = load_chain(settings, RadarPostureSettings(), from_floor=True)
                 seen = [chain.step(t, frame) for t, frame in clip.frames]

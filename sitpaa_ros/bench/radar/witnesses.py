@@ -78,10 +78,11 @@ def _witnessed(
     """Yield each frame's people, without the suspicions that the follower would dismiss."""
     settings = Config().leg_state
     tracker, tracked = Tracker(settings, leg_classifier(settings)), People(Legs(-math.inf))
+    stands = False
     for shot, people, seen in zip(shots, frames, legs, strict=True):
         tracker.add_odometry(Odometry(shot.t, shot.pose))
         tracker.add_radar(radar := RadarReport(shot.t, list(map(Sighting.of, people))))
-        stands = is_suspect(radar, tracked)
+        stands = is_suspect(radar, tracked, already=stands)
         yield [one._replace(fall_suspected=one.fall or stands) for one in people]
         if seen:
             ranges, scan = seen
