@@ -1,7 +1,8 @@
 """Mutation testing for guards: `python test/mutation.py MODULE TEST_FILE...` prints the survivors.
 
 A mutant lacks one guard: a condition, one operand of `and` or `or`, a `yield`, or a call that is
-made for its effect. Each runs the tests in a forked process, until the first failure.
+made for its effect. Each runs the tests in a forked process, until the first failure. It begins with
+the test that `killers.yaml` names for it, which only saves time; REMEMBER=1 renews that file.
 """
 
 import ast
@@ -14,6 +15,10 @@ import time
 from pathlib import Path
 
 import pytest
+import yaml
+
+KILLERS = Path(__file__).with_name("killers.yaml")
+_PATIENCE = 60.0  # s of CPU for one mutant
 
 
 def removals(node):
@@ -52,29 +57,37 @@ def mutants(tree):
 class _Runner:
     """A pytest plugin that runs the collected tests once for each mutant."""
 
-    def __init__(self, module):
-        self._module, self.survivors, self.count = module, [], 0
+    def __init__(self, module, known):
+        self._module, self._known = module, known
+        self.survivors, self.killers, self.count = [], {}, 0
 
     def pytest_runtestloop(self, session):
         path, items = Path(self._module.__file__), [one for one in session.items if _is_plain(one)]
-        start = time.process_time()
-        assert _first_failure(items) is None, "the tests fail without any mutation"
-        self._patience = 5 * (time.process_time() - start)  # s of CPU
+        hints = {name for names in self._known.values() for name in names}
+        passed = _timed([one for one in items if one.name in hints])
         for description in mutants(tree := ast.parse(path.read_text())):
             code = compile(ast.fix_missing_locations(tree), path, "exec")
-            killer, self.count = self._try(code, items), self.count + 1
+            killer = self._try(code, [one for one in passed if self._is_hint(one, description)])
+            if killer is None:
+                passed |= _timed([one for one in items if one not in passed])
+                killer = self._try(code, sorted(passed, key=passed.get))
+            self.count += 1
             if killer is None:
                 self.survivors.append(description)
             else:
-                items.insert(0, items.pop(killer))  # neighbouring guards often share a test
+                self.killers.setdefault(description, set()).add(killer.name)
+                passed[killer] *= 0.1  # neighbouring guards often share a test
         return True
+
+    def _is_hint(self, item, description):
+        return item.name in self._known.get(description, ())
 
     def _try(self, code, items):
         reader, writer = os.pipe()
         if os.fork() == 0:
             try:
                 signal.signal(signal.SIGVTALRM, lambda *_: pytest.fail("it hangs"))
-                signal.setitimer(signal.ITIMER_VIRTUAL, self._patience)
+                signal.setitimer(signal.ITIMER_VIRTUAL, _PATIENCE)
                 _transplant(code, vars(self._module))
                 os.write(writer, str(_first_failure(items)).encode())
             finally:
@@ -83,7 +96,7 @@ class _Runner:
         with os.fdopen(reader) as answer:
             killer = ast.literal_eval(answer.read())
         os.wait()
-        return killer
+        return None if killer is None else items[killer]
 
 
 def _is_plain(item):
@@ -93,6 +106,22 @@ def _is_plain(item):
 
 def _parameters(item):
     return item.callspec.params if hasattr(item, "callspec") else {}
+
+
+def _timed(items):
+    """Run tests without any mutation. Return the CPU time of each."""
+    times = {}
+    for item in items:
+        start = time.process_time()
+        assert _first_failure([item]) is None, f"{item.name} fails without any mutation"
+        times[item] = time.process_time() - start
+    return times
+
+
+def _remember(module, killers):
+    known = yaml.safe_load(KILLERS.read_text())
+    known[module] = {guard: sorted(names) for guard, names in killers.items()}
+    KILLERS.write_text(yaml.safe_dump(known, width=1000, default_flow_style=None))
 
 
 def _first_failure(items):
@@ -121,8 +150,12 @@ def _transplant(code, namespace):
 
 
 if __name__ == "__main__":
-    runner = _Runner(importlib.import_module(sys.argv[1]))
+    name = sys.argv[1]
+    known = yaml.safe_load(KILLERS.read_text()).get(name, {})
+    runner = _Runner(importlib.import_module(name), known)
     quiet = ["-p", "no:terminal", "-o", "addopts=--import-mode=importlib"]
     status = pytest.main([*quiet, *sys.argv[2:]], [runner])
     print(f"{runner.count} mutants", *runner.survivors, sep="\n")
+    if os.environ.get("REMEMBER"):
+        _remember(name, runner.killers)
     sys.exit(status)

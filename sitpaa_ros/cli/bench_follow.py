@@ -113,8 +113,9 @@ def _recorded_stays(most: int) -> list[Study]:
 
 
 def _plot(study: Study, config: Config, path: Path) -> None:
-    figure = Figure(figsize=(11, 5.5), layout="constrained")
-    for place, (name, world) in enumerate(study.worlds(config, study.cases[0]).items(), start=1):
-        draw_from_above(figure.add_subplot(1, 2, place, title=name), world)
+    worlds = study.worlds(config, study.cases[0])
+    figure = Figure(figsize=(5.5 * len(worlds), 5.5), layout="constrained")
+    for place, (name, world) in enumerate(worlds.items(), start=1):
+        draw_from_above(figure.add_subplot(1, len(worlds), place, title=name), world)
     path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path, dpi=110)

@@ -129,9 +129,8 @@ class Follower:
 
     def events(self, now: float) -> list[Event]:
         """Return every reason to stand still that holds at this moment, whatever the legs do."""
-        events = list(self.inputs.events(now, self.settings))
-        if self.planner.guide.whereabouts:  # behind walls the track jumps, and is not followed
-            events = [event for event in events if event.reason is not Reason.POSITION_JUMP]
+        moot = self.planner.moot_reasons
+        events = [one for one in self.inputs.events(now, self.settings) if one.reason not in moot]
         if self._out_of_range:
             events.append(Event(Reason.LEFT_BEHIND, "beyond max_distance"))
         if self.alarm.raised:
@@ -180,7 +179,7 @@ class Follower:
     def _drive(self, now: float, mode: Mode, moving: Event, plans: bool) -> Command:
         inputs, settings, planner = self.inputs, self.settings, self.planner
         pursuit = planner.pursuit or planner.set_off(inputs, resumes=self._gate.resumes)
-        command, gives_way = pursuit.command, planner.giving_way.step is not None
+        command = pursuit.command
         known, pose = planner.hazards(inputs, settings), inputs.pose(now, settings)
         if plans:
             planner.step(inputs, known, settings, walking=mode is Mode.FOLLOWING)
@@ -190,5 +189,5 @@ class Follower:
         )
         brakes = pursuit.hindrance, ended_by if metres < _NO_ROOM else None
         why = top(Event(reason) for reason in brakes if reason and command.v == 0) or moving
-        reason = Reason.GIVING_WAY if gives_way else planner.setback or why.reason
+        reason = Reason.GIVING_WAY if planner.gives_way else planner.setback or why.reason
         return Command(mode, reason, command.v, command.w)

@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[2]
 COMPILED = "footprint", "rolling_map"
 UNGUARDED = {"__init__", "reasons", "settings", "stack", "warm_up", *COMPILED}
 MODULES = sorted({path.stem for path in (ROOT / "sitpaa_ros/follow").glob("*.py")} - UNGUARDED)
+TESTS = [f"test/follow/test_{name}.py" for name in ("safety", "following", "room_to_move")]
 
 
 def survivors(module, *tests):
@@ -24,7 +25,7 @@ def survivors(module, *tests):
 
 @pytest.mark.parametrize("module", MODULES)
 def test_28_every_guard_is_missed(module):
-    assert survivors(module, "test/follow/test_safety.py", "test/follow/test_following.py") == []
+    assert survivors(module, *TESTS) == []
 
 
 def test_28_the_tool_reports_a_guard_that_no_test_misses():

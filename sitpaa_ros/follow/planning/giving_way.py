@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +31,7 @@ _PASSED = 4.0  # s after they last came or stood close, when it takes them to wa
 _HIPS = 0.33  # m from the middle of someone who passes to the robot's side
 _WIDE_BERTH, _HESITATION = 0.1, 1.2  # m more for someone who has stood before it for so many s
 _STRIDE = 0.6  # m by which their foot may come nearer while it moves
+_SHORT_CUT = 0.6  # m
 _MEMORY = 40  # rounds
 _TO_SPARE = 0.04  # m, so that noise does not start it again
 
@@ -79,13 +79,7 @@ class GivingWay:
 
     def _plan(self, inputs: Inputs, person: Point, settings: FollowerSettings) -> None:
         robot, guide = inputs.robot, self._guide
-        apart = math.dist(robot[:2], person)
-        # A step aside that it has just made would lead back towards them.
-        behind = dropwhile(
-            lambda place: math.dist(place, person) < apart and math.dist(place, robot[:2]) < _STEP,
-            list(guide.wake.places)[1:_LONGEST_RETREAT],
-        )
-        wake = [robot[:2], *behind]
+        wake = self._retreat(robot[:2], person)
         around = guide.survey(inputs, [*wake, person], settings)
         to_pass = settings.half_width + _HIPS + _WIDE_BERTH * min(self._tries, 2)
         if not bays.blocks(
@@ -113,10 +107,22 @@ class GivingWay:
         if count > 0:
             aim = wake[: _AIM + 1][-1]
             sees_behind = _is_watched(view, robot.to_parent(-1.0, 0.0), settings)
-            backwards = settings.back_out and sees_behind and robot.to_child(*aim)[0] < 0
+            is_driven = math.dist(robot[:2], wake[1]) < _STEP
+            backwards = settings.back_out and sees_behind and is_driven
+            backwards &= robot.to_child(*aim)[0] < 0
             step = Step(aim, -1 if backwards else 1, SPACING * (count + 1))
         # The limiter keeps it off what the scan shows there; turning brings the place into view.
         self.step = step if _is_watched(view, step.aim, settings) else step._replace(metres=0.0)
+
+    def _retreat(self, robot: Point, person: Point) -> list[Point]:
+        """Return the wake, less a step aside or a loop nearby that would lead towards them."""
+        places, apart = list(self._guide.wake.places)[1:_LONGEST_RETREAT], math.dist(robot, person)
+        detours = (
+            count
+            for count, place in enumerate(places, start=1)
+            if math.dist(place, person) < apart and math.dist(place, robot) < _SHORT_CUT
+        )
+        return [robot, *places[max(detours, default=0) :]]
 
 
 def _is_watched(view: View, place: Point, settings: FollowerSettings) -> bool:

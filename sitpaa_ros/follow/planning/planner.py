@@ -30,6 +30,21 @@ class Planner:
         self.has_seen, self._in_range = False, -math.inf
         self._planned, self._was_blocked = -math.inf, False
 
+    @property
+    def gives_way(self) -> bool:
+        """That lasts until it has stopped reversing."""
+        return bool(self.giving_way.step or (self.pursuit and self.pursuit.command.v < 0))
+
+    @property
+    def moot_reasons(self) -> set[Reason]:
+        """Those that are no reason to stand still, for what it is doing now."""
+        moot = set()
+        if self.guide.whereabouts:  # behind walls the track jumps, and is not followed
+            moot.add(Reason.POSITION_JUMP)
+        if self.giving_way.step:  # halting steps look like sitting down, and it only moves away
+            moot.add(Reason.PERSON_SIT_STAND)
+        return moot
+
     def see(
         self, inputs: Inputs, settings: FollowerSettings, *, walks: bool, trusted: bool
     ) -> None:
@@ -50,7 +65,7 @@ class Planner:
             self._plan(inputs, settings)
         self.setback = None
         is_far = self.gap > usual + _BEHIND or person.t - self._in_range > _LONGEST_SHADOW
-        if is_far and guide.wake.has_driven:
+        if is_far and (guide.wake.has_driven or self._was_blocked):
             self.setback = Reason.BLOCKED if self._was_blocked else Reason.LEFT_BEHIND
         if self.giving_way.is_cornered:
             self.setback = Reason.BLOCKED
