@@ -1,8 +1,8 @@
 """Mutation testing for guards: `python test/mutation.py MODULE TEST_FILE...` prints the survivors.
 
 A mutant lacks one guard: a condition, one operand of `and` or `or`, a `yield`, or a call that is
-made for its effect. Each runs the tests in a forked process, until the first failure. It begins with
-the test that `killers.yaml` names for it, which only saves time; REMEMBER=1 renews that file.
+made for its effect. Each runs the tests in a forked process, until the first failure. It begins
+with the test that `killers.yaml` names for it, which only saves time; REMEMBER=1 renews that file.
 """
 
 import ast

@@ -115,16 +115,14 @@ def stopping_distance(speed: float, settings: FollowerSettings) -> float:
 @lru_cache(maxsize=2)
 def _stops(settings: FollowerSettings) -> list[Array]:
     """Return how far it has come at each step of a stop, from one speed after another."""
-    stops = []
-    for speed in np.linspace(0, settings.max_speed, _SPEEDS + 1)[1:]:
-        braked = speed / settings.braking
-        t = np.arange(0, settings.reaction_time + braked + _AT_REST + _STEP, _STEP)
-        braking = np.clip(t - settings.reaction_time, 0, braked)
-        stops.append(
-            speed * (np.minimum(t, settings.reaction_time) + braking)
-            - settings.braking * braking**2 / 2
-        )
-    return stops
+    speeds = np.linspace(0, settings.max_speed, _SPEEDS + 1)[1:]
+    return [_stop(speed, settings.braking, settings.reaction_time) for speed in speeds]
+
+
+def _stop(speed: float, braking: float, delay: float) -> Array:
+    t = np.arange(0, delay + speed / braking + _AT_REST + _STEP, _STEP)
+    braked = np.clip(t - delay, 0, speed / braking)
+    return speed * (np.minimum(t, delay) + braked) - braking * braked**2 / 2
 
 
 def _stoppable(room: float, braking: float, delay: float) -> float:

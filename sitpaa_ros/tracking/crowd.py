@@ -40,6 +40,7 @@ class Crowd:
         self._tracks: Array = np.zeros(0, TRACK)
         self._t, self._next_id = -math.inf, 0
         self._stayers: dict[int, bool] = {}  # whether each faded spot is still somebody, by id
+        self._walked: dict[int, float] = {}  # when each spot in view last walked
 
     def advance(self, t: float) -> None:
         self._tracks, self._t = _advanced(self._tracks, t, t - self._t), t
@@ -61,9 +62,16 @@ class Crowd:
     def keep_faded(self, spots: Sequence[Sighting], view: View) -> None:
         """Keep who has faded from the radar, unless they were walking or a scan sees through."""
         known, self._stayers = self._stayers, {}
-        for spot in (spot for spot in spots if spot.unseen >= FADED):
+        walked, self._walked = self._walked, {}
+        for spot in spots:
             x, y = map(float, spot.position)
-            stays = known[spot.id] if spot.id in known else not _walks_at(self._tracks, x, y)
+            walks, last = _walks_at(self._tracks, x, y), walked.get(spot.id, -math.inf)
+            if spot.unseen < FADED:
+                self._walked[spot.id] = self._t if walks else last
+                continue
+            # Their track does not outlast a gap in the radar's frames.
+            walks |= spot.unseen > _COAST and self._t - spot.unseen - last < _COAST
+            stays = known.get(spot.id, not walks)
             self._stayers[spot.id] = stays and visibility(view, x, y) != EMPTY
             if self._stayers[spot.id]:
                 self._tracks = _kept(self._tracks, self._t, x, y, self._next_id)

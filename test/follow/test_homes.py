@@ -125,6 +125,13 @@ def test_without_a_scan_it_stands_before_a_corner_that_it_cannot_see(story, seed
     assert (run.end.touched, run.end.reason) == ([], Reason.LEFT_BEHIND)
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_without_a_scan_a_passing_shadow_is_not_a_corner_for_good(story, seed):
+    shadow = {"kind": "shadow", "start": 12, "duration": 2, "links": ["tag_a"], "rise": 0.5}
+    walker = {"person": {"speed": 0.4}, "scan": False, "seed": seed}
+    assert Run(story([], walk((12, 0)), troubles=[shadow | {"depth": 0.6}], **walker)).end.succeeded
+
+
 @pytest.mark.parametrize("beyond", [1.05, 1.2, 1.4])
 def test_it_does_not_park_in_a_doorway(story, beyond):
     run = Run(story(DOOR, walk((3 + beyond, 0))))

@@ -184,8 +184,8 @@ def test_16_someone_whose_head_is_above_the_radars_view_is_not_taken_to_sit(post
 
 
 def test_27_out_of_range_it_says_left_behind_even_once_the_ranges_end():
-    rig = Rig(max_distance=5)
-    rig.walk(4, (1.5, 0.0))
+    rig = Rig(max_distance=5, place=(1.5, 0.0))
+    rig.walk(5, (1.5, 0.0))
     assert rig.command[:3] == (Mode.HOLDING, Reason.LEFT_BEHIND, 0)
     rig.run(LegState.UNKNOWN, 1, position=(math.nan, math.nan))
     assert rig.command.reason is rig.follower.setback is Reason.LEFT_BEHIND

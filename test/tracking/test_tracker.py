@@ -134,6 +134,18 @@ def test_who_fades_from_the_radar_stays_unless_they_were_walking_or_a_scan_clear
     assert len(results[-1].bystanders) == stays
 
 
+@pytest.mark.parametrize(("speed", "stays"), [(0, True), (0.5, False)])
+def test_who_walked_when_the_radar_fell_silent_leaves_no_ghost_when_it_returns(speed, stays):
+    tracker = new_tracker()
+    for t in np.arange(0, 8, 0.1).tolist():
+        tracker.add_odometry(Odometry(t, ORIGIN))
+        if not 2 < t < 5:
+            place = 1.0 + speed * min(t, 2), -1.5
+            tracker.add_radar(RadarReport(t, [Sighting(1, place, unseen=max(t - 2, 0))]))
+        people = tracker.add_ranges(Ranges.of(t, true_ranges(KNEES, ORIGIN).tolist()))
+    assert len(people.bystanders) == stays
+
+
 def test_the_wearer_is_unwitnessed_from_when_a_scan_sees_through_their_place():
     results = track(legs=lambda t: KNEES[:, :2] if t < 3 else [(0.0, 5.0)])
     assert results[29].unwitnessed == 0

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from typing import NamedTuple
 
 from sitpaa_ros.geometry import Pose
 from sitpaa_ros.legs.person import Point
@@ -14,18 +15,56 @@ from sitpaa_ros.tracking.people import People
 
 _BENT = 0.25  # m between the trail and the line of sight
 _OBSTRUCTED, _ROUNDS = 0.2, 3  # m that an antenna reads too long to both legs, in so many rounds
+_ONSET = 1.5  # s for which an error may have bent the trail before it shows
+_IN_LINE, _LASTING = 0.18, 1.0  # m by which the antennas may disagree with a bearing, for so many s
+_BLINK = 0.25  # s
+
+
+class _Round(NamedTuple):
+    t: float
+    person: Point
+    crumbs: list[Point]
 
 
 class BlindCorner:
+    """A shadow on one antenna looks the same at first, but then the person is back in line."""
+
     def __init__(self) -> None:
         self.is_ahead = False
         self._errors: deque[float] = deque([0.0], maxlen=_ROUNDS)
+        self._rounds: deque[_Round] = deque()  # up to the corner
+        self._out_of_line = -math.inf  # when they last were
 
     def see(self, people: People, robot: Point, crumbs: list[Point]) -> None:
-        x, y = people.wearer.position
-        errors = [one.radius - math.dist(one.centre, (x, y)) for one in people.circles]
-        self._errors.append(max(errors, default=0.0))
-        sight = Pose(*robot, math.atan2(y - robot[1], x - robot[0]))
-        is_bent = any(abs(sight.to_child(*crumb)[1]) > _BENT for crumb in crumbs)
-        # The tracker soon takes a lasting error for distance, so only a straight trail ends this.
-        self.is_ahead = is_bent and (self.is_ahead or min(self._errors) > _OBSTRUCTED)
+        """Take a round. Remove the `crumbs` that prove to be a shadow's."""
+        t, place, rounds = people.wearer.t, people.wearer.position, self._rounds
+        is_seen = people.unwitnessed < _BLINK
+        self._errors.append(0.0 if is_seen else max(_errors(people, place), default=0.0))
+        is_bent = _is_bent(crumbs, _sight(robot, place))
+        if not self.is_ahead:
+            rounds.append(_Round(t, place, list(crumbs)))
+            while t - rounds[0].t > _ONSET:
+                rounds.popleft()
+            self.is_ahead, self._out_of_line = is_bent and min(self._errors) > _OBSTRUCTED, t
+            return
+        # The tracker soon takes a lasting error for distance, so this goes by the ranges alone.
+        before, sight = rounds[0], _sight(robot, rounds[0].person)
+        errors = _errors(people, sight.to_parent(math.dist(robot, place), 0.0))
+        in_line = len(errors) > 1 and max(errors) - min(errors) < _IN_LINE
+        if not (is_seen or in_line):
+            self._out_of_line = t
+        if t - self._out_of_line > _LASTING:
+            crumbs[:] = [one for one in crumbs if one in before.crumbs]
+        self.is_ahead = is_bent and t - self._out_of_line <= _LASTING
+
+
+def _errors(people: People, place: Point) -> list[float]:
+    return [one.radius - math.dist(one.centre, place) for one in people.circles]
+
+
+def _sight(robot: Point, place: Point) -> Pose:
+    return Pose(*robot, math.atan2(place[1] - robot[1], place[0] - robot[0]))
+
+
+def _is_bent(crumbs: list[Point], sight: Pose) -> bool:
+    return any(abs(sight.to_child(*crumb)[1]) > _BENT for crumb in crumbs)
