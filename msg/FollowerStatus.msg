@@ -12,5 +12,5 @@ string reason       # for programs, such as stale_odometry
 string explanation  # for people
 float64 v           # m/s
 float64 w           # rad/s
-float64 gap         # m to the person, along the way there; NaN if that is not known
 builtin_interfaces/Time legs_stamp  # of the newest leg state that it has taken
+float64 gap         # m to the person, along the way there; NaN if that is not known

@@ -15,7 +15,7 @@ from rosbags.rosbag2 import Reader
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.messages import Message
 from sitpaa_ros.recordings.bag_salvage import salvage
-from sitpaa_ros.recordings.bag_topics import FORMAT_VERSION, TOPICS, VERSION_KEY, typestore
+from sitpaa_ros.recordings.bag_topics import FORMAT_VERSION, TOPICS, VERSION_KEY, decoded
 from sitpaa_ros.recordings.bag_writer import BagWriter
 
 _SENSORS = "legs/distances", "radar/spots", "radar/points", "acoustic/sound"
@@ -57,13 +57,8 @@ class Bag:
 
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, float, Message | None]]:
         """Yield the same in seconds, with each message decoded, or None if it cannot be."""
-        store = typestore()
         for topic, nanoseconds, data in self.serialised(topics):
-            try:
-                message = store.deserialize_cdr(data, TOPICS[topic])
-            except Exception:  # rosbags asserts, or lets struct's and NumPy's errors through
-                message = None
-            yield topic, nanoseconds * 1e-9, message
+            yield topic, nanoseconds * 1e-9, decoded(topic, data)
 
     def _find(self, name: str, namespace: str, connections: list[Connection]) -> list[Connection]:
         of_type = [one for one in connections if one.msgtype == TOPICS[name]]

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import math
+import struct
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
+
+from sitpaa_ros.messages import Message
 
 INPUTS = {
     "odom": "nav_msgs/msg/Odometry",
@@ -28,6 +33,8 @@ TOPICS = INPUTS | {
     "fall_alarm": "std_msgs/msg/Bool",
 }
 VERSION_KEY, FORMAT_VERSION = "sitpaa_format", 1
+# A message only ever grows at its end. These are the bytes that one from 0.1.0 lacks.
+_ADDED = {"follower/status": struct.pack("<d", math.nan)}
 
 
 @cache
@@ -36,3 +43,11 @@ def typestore() -> Typestore:
     for path in sorted(Path(__file__).parents[1].glob("definitions/*.msg")):
         store.register(get_types_from_msg(path.read_text(), f"sitpaa_ros/msg/{path.stem}"))
     return store
+
+
+def decoded(topic: str, data: bytes) -> Message | None:
+    """Return None for a message that is damaged."""
+    for added in b"", _ADDED.get(topic, b""):
+        with suppress(Exception):  # rosbags asserts, or lets struct's and NumPy's errors through
+            return typestore().deserialize_cdr(data + added, TOPICS[topic])
+    return None

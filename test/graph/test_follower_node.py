@@ -8,14 +8,14 @@ import pytest
 
 pytest.importorskip("sitpaa_ros.msg", reason="needs ROS 2 and a build: use scripts/test")
 
-from diagnostic_msgs.msg import DiagnosticArray
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import Point, Twist, TwistStamped, Vector3
 from nav_msgs.msg import Odometry
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 from rclpy.qos import QoSProfile, qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import Joy
+from sensor_msgs.msg import Joy, LaserScan
 from sitpaa_ros.msg import FollowerStatus, LegState, PostureState
 from std_msgs.msg import Bool
 from std_srvs.srv import SetBool, Trigger
@@ -301,3 +301,27 @@ def test_25_bad_parameters_are_refused_at_the_start_and_while_it_runs(ros):
     assert not change("braking", 9.0).successful
     assert change("max_speed", 1).successful
     ros.wait(lambda: robot.speed > 0.6)
+
+
+@pytest.mark.parametrize("topic", ["cliff", "bumper"])
+def test_30_the_bases_cliff_sensor_and_bumper_stop_it(ros, topic):
+    robot = Robot(ros).drive()
+    assert robot.statuses[-1].gap == pytest.approx(3.0, abs=0.35)
+    robot.keep_sending(Bool(data=True), topic, "emergency_stop")
+    assert robot.statuses[-1].explanation.endswith(topic)
+
+
+def test_27_being_blocked_is_a_reason_and_a_warning(ros):
+    robot, reports = Robot(ros).drive(), ros.listen(DiagnosticArray, "/diagnostics")
+    scans = ros.probe.create_publisher(LaserScan, "scan", 1)
+    walled_in = LaserScan(angle_increment=math.tau / 360, range_max=10.0, ranges=[0.35] * 360)
+
+    def scan():
+        walled_in.header = header(time.time(), "laser")
+        scans.publish(walled_in)
+
+    ros.probe.create_timer(0.1, scan)
+    robot.wait_for("blocked")
+    diagnosis(ros, "blocked")
+    levels = {one.level for array in reports for one in array.status if "blocked" in one.message}
+    assert levels == {DiagnosticStatus.WARN}

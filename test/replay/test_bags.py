@@ -1,4 +1,5 @@
 import json
+import math
 import re
 import shutil
 import subprocess
@@ -9,6 +10,8 @@ from pathlib import Path
 import pytest
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, Reader, StoragePlugin, Writer
 
+from sitpaa_ros.messages import seconds
+from sitpaa_ros.recordings.bag import open_bag
 from sitpaa_ros.recordings.bag_topics import typestore
 from sitpaa_ros.recordings.bag_writer import BagWriter
 
@@ -137,6 +140,14 @@ def test_format_1_opens_whole(sitpaa):
     assert "damaged" not in output
     for kind in "legs", "command", "radar", "posture", "echo":
         assert f" {kind}" in output.splitlines()[1]
+
+
+def test_a_status_of_the_first_release_keeps_its_fields_and_has_no_gap():
+    with open_bag(SAMPLES / "bag_v1", print) as bag:
+        statuses = [message for _, _, message in bag.messages(["follower/status"])]
+    assert statuses
+    assert all(one.reason and math.isnan(one.gap) for one in statuses)
+    assert all(0 <= seconds(one.header.stamp) - seconds(one.legs_stamp) < 1 for one in statuses)
 
 
 def test_a_model_of_format_1_still_runs(sitpaa, tmp_path):

@@ -38,7 +38,8 @@ def test_each_round_gives_legs_and_a_command(replay, text, tmp_path):
     assert records[-2]["state"] == "walking"
     assert records[-2]["x"] == pytest.approx(4.0, abs=0.7)
     assert (records[-1]["mode"], records[-1]["reason"]) == ("following", "at_distance")
-    assert any(record.get("v") for record in records)
+    config = saved(tmp_path, "follower: {ros__parameters: {max_shadow: 0}}", "robot.yaml")
+    assert any(record.get("v") for record in replay(saved(tmp_path, text), "--config", config))
 
 
 def test_a_result_uses_no_later_input(replay, text, errand, tmp_path):
