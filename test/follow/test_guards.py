@@ -10,8 +10,10 @@ ROOT = Path(__file__).parents[2]
 # The planner, in its own folder, only proposes. The tool cannot reach into compiled loops.
 COMPILED = "footprint", "rolling_map"
 UNGUARDED = {"__init__", "reasons", "settings", "stack", "warm_up", *COMPILED}
-TESTS = "safety", "following", "fall_alarm"
 MODULES = sorted({path.stem for path in (ROOT / "sitpaa_ros/follow").glob("*.py")} - UNGUARDED)
+TESTS = [
+    f"test/follow/test_{name}.py" for name in ("safety", "following", "room_to_move", "fall_alarm")
+]
 
 
 def survivors(module, *tests):
@@ -25,7 +27,7 @@ def survivors(module, *tests):
 
 @pytest.mark.parametrize("module", MODULES)
 def test_28_every_guard_is_missed(module):
-    assert survivors(module, *(f"test/follow/test_{name}.py" for name in TESTS)) == []
+    assert survivors(module, *TESTS) == []
 
 
 def test_28_the_tool_reports_a_guard_that_no_test_misses():
