@@ -56,6 +56,9 @@ class LongLie:
             self._stay.heights += spot.z
             self._stay.sightings += 1
 
+    def end(self) -> None:
+        self._stay = None
+
     def is_at_rest(self, spot: Spot) -> bool:
         """Tell whether the person is where people lie down on purpose."""
         return any(

@@ -41,6 +41,7 @@ class Watch:
             if self._recovery.is_complete(scene.t, spot, alone or self.acknowledged):
                 self._recovery, self.acknowledged = None, False
                 self._judge.forget_fall()
+                self._lie.end()
         elif self.verdict.fell_from is not None and not (helping or self._lie.is_at_rest(spot)):
             self._recovery = Recovery.to_upright(self.verdict.fell_from)
         self._time_the_lie(scene.t)

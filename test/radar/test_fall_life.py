@@ -119,6 +119,12 @@ def test_who_shows_again_where_they_lay_is_a_new_case_only_much_later(back, alar
     assert until(back + 60) == alarms
 
 
+def test_sitting_up_after_an_acknowledged_long_lie_raises_no_alarm():
+    until = tracked((0, 0.2), (60, 0.2), (60.2, 0.58))
+    assert until(60) == until.monitor.acknowledge() == 1
+    assert until(70) == 0
+
+
 def test_who_was_lifted_onto_a_chair_can_raise_the_next_alarm():
     until = tracked((0, 0.2), (60, 0.2), (63, 0.75), (70, 0.75), (75, 0.2))
     assert until(60) == until.monitor.acknowledge() == 1
