@@ -119,10 +119,13 @@ def test_who_shows_again_where_they_lay_is_a_new_case_only_much_later(back, alar
     assert until(back + 60) == alarms
 
 
-def test_sitting_up_after_an_acknowledged_long_lie_raises_no_alarm():
-    until = tracked((0, 0.2), (60, 0.2), (60.2, 0.58))
-    assert until(60) == until.monitor.acknowledge() == 1
-    assert until(70) == 0
+def test_who_was_lifted_onto_a_sofa_after_a_long_lie_raises_no_second_alarm():
+    ward = Ward("robot", 0, long_lie_time=5.0)
+    floor, sofa = (stirring(lying_down(0, height, 16), 0, 0.03) for height in (0.0, 0.45))
+    ward.t = floor.duration - 16
+    assert ward.watch([floor], ward.t + 10)
+    ward.acknowledge()
+    assert not ward.watch([sofa], sofa.duration)
 
 
 def test_who_was_lifted_onto_a_chair_can_raise_the_next_alarm():
