@@ -18,7 +18,6 @@ import pytest
 import yaml
 
 KILLERS = Path(__file__).with_name("killers.yaml")
-_PATIENCE = 60.0  # s of CPU for one mutant
 
 
 def removals(node):
@@ -64,19 +63,20 @@ class _Runner:
     def pytest_runtestloop(self, session):
         path, items = Path(self._module.__file__), [one for one in session.items if _is_plain(one)]
         hints = {name for names in self._known.values() for name in names}
-        passed = _timed([one for one in items if one.name in hints])
+        passed = self._times = _timed([one for one in items if one.name in hints])
+        recent = []  # neighbouring guards often share a test
         for description in mutants(tree := ast.parse(path.read_text())):
             code = compile(ast.fix_missing_locations(tree), path, "exec")
             killer = self._try(code, [one for one in passed if self._is_hint(one, description)])
             if killer is None:
                 passed |= _timed([one for one in items if one not in passed])
-                killer = self._try(code, sorted(passed, key=passed.get))
+                killer = self._try(code, recent[::-1] + sorted(passed, key=passed.get))
             self.count += 1
             if killer is None:
                 self.survivors.append(description)
             else:
                 self.killers.setdefault(description, set()).add(killer.name)
-                passed[killer] *= 0.1  # neighbouring guards often share a test
+                recent = [*recent[-5:], killer]
         return True
 
     def _is_hint(self, item, description):
@@ -87,7 +87,7 @@ class _Runner:
         if os.fork() == 0:
             try:
                 signal.signal(signal.SIGVTALRM, lambda *_: pytest.fail("it hangs"))
-                signal.setitimer(signal.ITIMER_VIRTUAL, _PATIENCE)
+                signal.setitimer(signal.ITIMER_VIRTUAL, 1 + 5 * sum(map(self._times.get, items)))
                 _transplant(code, vars(self._module))
                 os.write(writer, str(_first_failure(items)).encode())
             finally:
