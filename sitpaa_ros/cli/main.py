@@ -19,7 +19,7 @@ COMMANDS = {
     "coach": "show seated posture live, and remind you after long slouching",
     "enroll": "adapt the acoustic model to one person",
     "calibrate uwb": "find each link's offset, and catch swapped antennas",
-    "calibrate radar": "find a radar's height and tilt from a short walk",
+    "calibrate radar": "teach a radar its room: a walk, a sit and a lie",
     "calibrate acoustic": "record the empty scene",
     "train legs": "train the leg state model",
     "train radar": "train a radar model",

@@ -31,6 +31,12 @@ class RadarBridgeSettings(Settings):
     mount_x: float = setting(0.0, "Of the radar, forwards", unit="m", limits=(-100.0, 100.0))
     mount_y: float = setting(0.0, "Of the radar, to the left", unit="m", limits=(-100.0, 100.0))
     mount_yaw: float = setting(0.0, "Of the boresight, to the left", unit="rad", limits=(-6.3, 6.3))
+    posture_heights: tuple[float, ...] = setting(
+        (),
+        "How high this radar sees people who lie, sit and stand; from `sitpaa calibrate radar`",
+        unit="m",
+        limits=(-1.0, 4.0),
+    )
     on_robot: bool = setting(False, "The radar moves, so it needs odometry")
     volume: tuple[float, ...] = setting(
         (-8.0, 8.0, -8.0, 8.0, -0.5, 2.8),
@@ -57,6 +63,9 @@ class RadarBridgeSettings(Settings):
         _check_boxes("excluded_zones", self.excluded_zones)
         if self.tilt and not self.height:
             raise InputError("tilt needs a height too; `sitpaa calibrate radar` finds both")
+        heights = self.posture_heights
+        if heights and not (len(heights) == 3 and heights[0] < heights[1] < heights[2]):
+            raise InputError("posture_heights needs three rising numbers: lying, sitting, standing")
         if self.command_port and self.data_port in ("", self.command_port):
             raise InputError("command_port needs a data_port too, and the two must differ")
         if not self.radar_frame or not self.fixed_frame:

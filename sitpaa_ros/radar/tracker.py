@@ -10,6 +10,7 @@ import numpy as np
 
 from sitpaa_ros.geometry import ORIGIN, Array, Pose
 from sitpaa_ros.radar.frame import Frame
+from sitpaa_ros.radar.heights import usual_heights
 from sitpaa_ros.radar.mount import Mount
 from sitpaa_ros.radar.points import LOW, placed_points, share_out
 from sitpaa_ros.radar.settings import RadarBridgeSettings
@@ -99,9 +100,12 @@ class SpotTracker:
     def _placed(self, points: Array, pose: Pose, velocity: tuple[float, float]) -> Array:
         mount, at = self._mount, (float(pose.x), float(pose.y), float(pose.yaw))
         rows = np.ascontiguousarray(points, dtype=float)
-        return placed_points(
+        placed = placed_points(
             rows, mount.rotation, mount.origin, self._volume, self._zones, at, velocity
         )
+        if taught := self._settings.posture_heights:
+            placed[:, 2] = usual_heights(placed[:, 2], taught)
+        return placed
 
     def _take_points(self, t: float, points: Array) -> None:
         """Points are matched on the floor plan, so that knees never become a second spot."""
