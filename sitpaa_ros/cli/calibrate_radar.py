@@ -101,7 +101,8 @@ def _described(lesson: Lesson, taught: RadarBridgeSettings) -> Iterator[str]:
     if taught.posture_heights:
         yield f"    posture_heights: {list(taught.posture_heights)}  # lying, sitting, standing"
     else:
-        yield "# That is too rough to tell sitting from lying surely: add a sit and a lie."
+        missing = " or ".join(posture.name.lower() for posture in lesson.missing)
+        yield f"# It saw nobody stir while {missing}. Show it that too, for surer postures."
 
 
 def _read(path: Path, settings: RadarBridgeSettings) -> Take:

@@ -19,6 +19,7 @@ _BOB, _SURE_DROP = 0.1, 0.3  # the losses of height between which the network co
 _FLICKER = 0.08  # s; a chance of falling that lasts less is noise
 _TRACK_DROP = 0.2  # the loss of height at which a fall is suspected without points
 _SUSPICION_TIME = 0.5  # s for which a suspicion outlasts its cause
+_SEAT_MEMORY, _FIDGET = 2.0, 1.0  # s
 
 
 class StreamingJudge:
@@ -32,6 +33,7 @@ class StreamingJudge:
         self._tallest = 0.0
         self._suspected = -math.inf
         self._last_thought = -math.inf, 0.0
+        self._t, self._seated, self._sure_at = -math.inf, 0.0, -math.inf
 
     def step(self, scene: Scene, spot: Spot) -> Verdict:
         # Points can end before a fall does, and leave the spot in the air above a lying person.
@@ -57,11 +59,21 @@ class StreamingJudge:
         # At the height of a seat, though, nothing else tells sitting from lying on a mattress.
         lying = not self._chances or self._chances[2] > 0.5 or spot.ellipsoid is None
         only_sat = self._falls.level > SEATED and not lying
-        fell_from = self._falls.height_before if fell and not (only_stopped or only_sat) else None
+        has_fallen = self._lasts(scene.t, fell and not (only_stopped or only_sat))
+        fell_from = self._falls.height_before if has_fallen else None
         return Verdict(self._chances, "" if self._chances else doubt, suspected, fell_from)
 
     def forget_fall(self) -> None:
         self._falls.forget()
+
+    def _lasts(self, t: float, seems_fallen: bool) -> bool:
+        """When someone who sits moves their legs, the spot sinks to them for a second."""
+        sits = bool(self._chances) and self._chances[1] > 0.5
+        self._seated += (sits - self._seated) * min((t - self._t) / _SEAT_MEMORY, 1.0)
+        self._t = t
+        if not seems_fallen:
+            self._sure_at = t + _FIDGET * (self._seated > 0.5)
+        return seems_fallen and t >= self._sure_at
 
     def _weigh(self, scene: Scene, spot: Spot) -> float:
         """A first step or a nod can look like the start of a fall, but loses little height."""

@@ -40,6 +40,7 @@ class Take(NamedTuple):
 class Lesson(NamedTuple):
     mount: Calibration  # its tilt's doubt is infinite if nothing showed the tilt
     posture_heights: tuple[float, ...]  # empty unless all three postures were shown
+    missing: Sequence[Posture] = ()  # those that were not, or in which the person did not stir
 
     def applied(self, settings: RadarBridgeSettings) -> RadarBridgeSettings:
         mount = {"height": round(self.mount.height, 2), "tilt": round(self.mount.tilt, 3)}
@@ -69,9 +70,9 @@ def teach(
         if len(spots[posture]) >= LEAST_SIGHTINGS
     }
     _check_order(levels)
-    if len(levels) < len(_UPWARDS):
+    if missing := [posture for posture in _UPWARDS if posture not in levels]:
         _check_floor(spots[Posture.STANDING], levels.get(Posture.SITTING, math.inf))
-        return Lesson(mount, ())
+        return Lesson(mount, (), missing)
     floor = levels[Posture.LYING]
     usual = (floor + (level - floor) * USUAL_STATURE / stature for level in levels.values())
     return Lesson(mount, tuple(round(level, 2) for level in usual))
