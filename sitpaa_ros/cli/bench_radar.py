@@ -4,7 +4,16 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from sitpaa_ros.bench.radar import real, realism, recorded, speed, taught, upright, witnesses
+from sitpaa_ros.bench.radar import (
+    moving,
+    real,
+    realism,
+    recorded,
+    speed,
+    taught,
+    upright,
+    witnesses,
+)
 from sitpaa_ros.cli.options import add_seeded_work, count
 from sitpaa_ros.errors import InputError
 from sitpaa_ros.models.radar import load_monitor
@@ -44,6 +53,7 @@ _PARTS: dict[str, Callable[[argparse.Namespace], str]] = {
     "clouds": lambda _: real.cloud_report(data_folder("radar")),
     "upright": lambda _: upright.report(data_folder("radar")),
     "taught": lambda _: taught.report(data_folder("radar")),
+    "moving": lambda _: moving.report(data_folder("radar-moving")),
     "posture": _posture,
     "witnesses": _witnesses,
     "paper": _paper,

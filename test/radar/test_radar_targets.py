@@ -1,9 +1,11 @@
 """The measured figures, as far as they are quick to check."""
 
+import re
+
 import numpy as np
 import pytest
 
-from sitpaa_ros.bench.radar import real, recorded
+from sitpaa_ros.bench.radar import moving, real, recorded
 from sitpaa_ros.radar.mount import Mount
 from sitpaa_ros.radar.settings import RadarBridgeSettings, RadarPostureSettings
 from sitpaa_ros.recordings.mocap import list_clips
@@ -45,3 +47,9 @@ def test_the_papers_tables_are_complete(data, monkeypatch):
     text = paper.report(clips, people=2, epochs=1, seed=0, workers=1)
     assert text.count("| projected_lstm") == 6
     assert all(word in text for word in ("svm", "one person out", "AUC", "8 bits", "operations"))
+
+
+def test_knowing_its_speed_rids_a_real_moving_radar_of_clutter_in_most_runs(data):
+    cells = re.findall(r"([\d.]+)% +\| ([\d.]+)% +\| [\d.]+%", moving.report(data("radar-moving")))
+    as_if_still, with_speed = np.median(np.array(cells, float), axis=0)
+    assert with_speed < as_if_still / 2
