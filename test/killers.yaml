@@ -163,13 +163,15 @@ sitpaa_ros.follow.gate:
 sitpaa_ros.follow.hazards:
   and inputs.has_scanner: ['test_23_a_shadow_holds_it_back_unless_they_are_behind_and_a_scan_watches[-1.5-False-False]']
   and inputs.map.loose(tracked).any(): [test_out_of_sight_the_ranges_outrank_a_track_that_has_caught_on_something_near]
+  and people.circles: [test_23_out_of_sight_a_track_that_has_strayed_far_does_not_outrank_a_short_range]
   and robot.to_child(*wearer.position)[0] < 0: ['test_23_a_shadow_holds_it_back_unless_they_are_behind_and_a_scan_watches[1.5-True-False]']
   and situation.out_of_sight: ['test_20_legs_that_the_track_has_caught_on_get_a_bystanders_room[True-False-Reason.AT_DISTANCE]']
   if inputs.has_scanner and robot.to_child(*wearer.position)[0] < 0: ['test_23_a_shadow_holds_it_back_unless_they_are_behind_and_a_scan_watches[-1.5-True-True]']
+  if situation.body: [test_23_it_keeps_a_bodys_length_from_where_someone_may_lie]
   if situation.feet: ['test_23_after_a_lurch_it_keeps_its_gap_to_where_the_feet_may_lie[0.4-1.0-True]']
   if situation.giving_way: [test_24_while_it_gives_way_it_may_leave_the_person_but_not_near_them, test_it_stops_short_of_a_wall_by_a_foots_length_unless_it_makes_for_a_bay]
-  if situation.out_of_sight: [test_out_of_sight_the_ranges_outrank_a_track_that_has_caught_on_something_near]
   if situation.out_of_sight and inputs.map.loose(tracked).any(): ['test_20_legs_that_the_track_has_caught_on_get_a_bystanders_room[True-True-Reason.BYSTANDER]']
+  if situation.out_of_sight and people.circles: [test_out_of_sight_the_ranges_outrank_a_track_that_has_caught_on_something_near]
   upright.append(tracked): ['test_20_legs_that_the_track_has_caught_on_get_a_bystanders_room[True-True-Reason.BYSTANDER]']
 sitpaa_ros.follow.inputs:
   and math.isfinite(sum(odometry.pose)): [test_12_odometry_that_is_no_number_is_none]

@@ -39,6 +39,7 @@ class Situation(NamedTuple):
     giving_way: bool = False
     out_of_sight: bool = False  # the wearer is behind something, so their track is rough
     feet: Point | None = None  # where they may have fallen from
+    body: Point | None = None  # where they may lie
 
 
 def hazards(inputs: Inputs, situation: Situation, settings: FollowerSettings) -> Hazards:
@@ -46,6 +47,7 @@ def hazards(inputs: Inputs, situation: Situation, settings: FollowerSettings) ->
     return [
         _wearer(inputs, situation, settings),
         Discs(_rows([situation.feet] if situation.feet else []), _LEGS, Reason.AT_DISTANCE),
+        Discs(_rows([situation.body] if situation.body else []), _LYING, Reason.AT_DISTANCE),
         *bystanders(inputs, situation),
         Walkers(inputs.walkers, settings.stride_reach, Reason.BYSTANDER),
         Discs(inputs.map.obstacles, 0.0, Reason.OBSTACLE, ahead),
@@ -63,10 +65,10 @@ def _wearer(inputs: Inputs, situation: Situation, settings: FollowerSettings) ->
             0.0,
         )
     distance, least = math.dist(wearer.position, robot[:2]), least_distance(people, settings)
-    if (
-        situation.out_of_sight
-    ):  # the track may have caught on a door frame, but the ranges still tell
-        distance = max(distance, min((one.radius for one in people.circles), default=0.0) - _A_WALL)
+    if situation.out_of_sight and people.circles:
+        # The track may have caught on a door frame, near or far, but the ranges still tell.
+        shortest = min(one.radius for one in people.circles)
+        distance = min(max(distance, shortest - _A_WALL), shortest - _KNEES)
     if inputs.has_scanner and robot.to_child(*wearer.position)[0] < 0:
         least = settings.min_distance  # they are behind, and the scan watches the way ahead
     # A fence, as the wearer may be at their mirror image, and may have stopped at the last range.

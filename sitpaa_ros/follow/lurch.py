@@ -11,7 +11,7 @@ from collections import deque
 from sitpaa_ros.legs.person import LegState, Person, Point
 
 _BEFORE, _SUDDEN = 1.55, 0.55  # s
-_SLOW, _FAST, _FASTER = 0.55, 0.75, 0.35  # m/s before; within the sudden part; and the difference
+_SLOW, _FAST, _FASTER = 0.55, 0.6, 0.35  # m/s before; within the sudden part; and the difference
 _LEAP, _VAGUE = 0.3, 0.2  # m in one round, and m of error: then it is the track that moves
 # Nobody has fallen who gets this many metres farther, or who still walks this many seconds later.
 _BODY_LENGTH, _LONGEST_FALL = 1.7, 1.0

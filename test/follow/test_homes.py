@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from sitpaa_ros.bench.follow.arrival import arrival, follow_home
+from sitpaa_ros.bench.follow.stories import Case, Sensors, eventful_walk
 from sitpaa_ros.config import Config
 from sitpaa_ros.follow.reasons import Mode, Reason
 from sitpaa_ros.sim.scenario import generated_home, load_scenario
@@ -235,3 +236,10 @@ def test_the_demos_story_shows_a_door_and_the_robot_stepping_aside():
 
 def first_fall(run):
     return 0.02 * [command.reason for command in run.log.sent].index(Reason.FALL)
+
+
+@pytest.mark.parametrize("seed", [4_000_017, 4_000_042, 4_000_070, 4_000_138])
+def test_23_it_does_not_go_looking_for_someone_who_has_fallen_below_the_scan(seed):
+    scenario = eventful_walk(Case(seed, Sensors.SCAN))
+    assert "fall" in scenario.person.labels
+    assert Run(scenario).end.touched == []

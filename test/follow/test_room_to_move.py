@@ -72,6 +72,17 @@ def test_out_of_sight_the_ranges_outrank_a_track_that_has_caught_on_something_ne
     assert room(rig, out_of_sight=True).metres > 2
 
 
+def test_23_out_of_sight_a_track_that_has_strayed_far_does_not_outrank_a_short_range():
+    rig = Rig(place=(4.0, 0.0))
+    assert room(rig, out_of_sight=True).metres > 2
+    rig.tracked["circles"] = (Circle(0.0, 0.3, 0.85),)
+    assert room(rig, out_of_sight=True).metres < 0 < room(rig).metres
+
+
+def test_23_it_keeps_a_bodys_length_from_where_someone_may_lie():
+    assert room(Rig(place=(4.0, 0.0)), body=(1.6, 0.0)).metres == pytest.approx(0.17, abs=0.01)
+
+
 @pytest.mark.parametrize(
     ("legs", "out_of_sight", "reason"),
     [

@@ -31,6 +31,7 @@ _HORIZON = 40  # crumbs that one route covers
 _MOVES = 0.2  # m/s
 _AT_ITS_END = 5  # points; a shorter route has got as far along the trail as it can
 _GONE = 1.5  # m from where they were last shown; a fall takes nobody's knees that far
+_LEFT = 2.0  # m: the same for a guess, which is rougher
 
 
 class Guide:
@@ -46,7 +47,14 @@ class Guide:
 
     @property
     def situation(self) -> Situation:
-        return Situation(out_of_sight=self.is_hidden, feet=self._lurches.feet)
+        return Situation(False, self.is_hidden, self._lurches.feet, self._vanished_at)
+
+    @property
+    def _vanished_at(self) -> Point | None:
+        """Who vanishes with nothing to hide behind lies below the scan, until they prove gone."""
+        last = self.sight.last.position
+        in_the_open = self.whereabouts and not self.sight.at_an_edge
+        return last if in_the_open and math.dist(last, self.goal) < _LEFT else None
 
     def see(self, inputs: Inputs, *, walks: bool) -> None:
         """Take a round. A sure goal moves only while they walk: who falls lies from there on."""

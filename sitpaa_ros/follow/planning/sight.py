@@ -18,6 +18,7 @@ from sitpaa_ros.tracking.view import span
 
 _IN_FRONT = 0.4  # m by which a return must be nearer than the wearer to hide them
 _UNDERFOOT = 0.3  # m
+_EDGE = 0.45  # m beside the line of sight
 _BLINK = 0.55  # s
 _TOO_LONG = 0.45  # m by which a range in clear sight may be
 _MOVES = 0.12  # m/s
@@ -27,6 +28,7 @@ class Sight:
     def __init__(self) -> None:
         self.is_shown = self.in_view = False  # in this round, and lately
         self.last = Person(-math.inf)  # as they were last shown
+        self.at_an_edge = False  # of something that could then have hidden them
         self._fixtures, self._has_ranges = Fixtures(), False
 
     def see(self, people: People, scans: RollingMap, walkers: Array, *, is_plausible: bool) -> None:
@@ -51,7 +53,7 @@ class Sight:
         self._has_ranges |= bool(people.circles)
         self.is_shown |= bool(theirs.all()) or not self._has_ranges
         if self.is_shown:
-            self.last = person
+            self.last, self.at_an_edge = person, self._is_at_an_edge(person, scans)
         self.in_view = person.t - self.last.t < _BLINK
         moving = theirs & ~fixed & self.in_view
         for walker in walkers[:, :2].tolist():
@@ -59,3 +61,11 @@ class Sight:
         scans.forget(moving)
         sure = (x, y) if self.is_shown and fits and moves else NOWHERE
         self._fixtures.learn(person.t, points[: scans.fresh], people.circles, sure)
+
+    def _is_at_an_edge(self, person: Person, scans: RollingMap) -> bool:
+        scanner = scans.view.x, scans.view.y
+        x, y = np.subtract(person.position, scanner)
+        distance, offsets = max(math.hypot(x, y), 1e-6), scans.points - scanner
+        along, aside = offsets @ (x, y) / distance, offsets @ (-y, x) / distance
+        beside = scans.points[(along > 0) & (along < distance) & (abs(aside) < _EDGE)]
+        return bool(self._fixtures.among(person.t, beside).any())
