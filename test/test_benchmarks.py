@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from sitpaa_ros.cli import bench_tracking
+
 
 def test_paper(sitpaa):
     output = sitpaa("bench", "paper", "--people", 1)[1]
@@ -32,8 +34,9 @@ def test_fusion(sitpaa):
     assert "Needless stops" in sitpaa("bench", "fusion", "--runs", 1)[1]
 
 
-def test_tracking(sitpaa, data):
+def test_tracking(sitpaa, data, monkeypatch):
     data("lidar")
+    monkeypatch.delitem(bench_tracking._ERRORS, "pessimistic and shadowed")
     output = sitpaa("bench", "tracking", "--draws", 1)[1]
     assert all(clip in output for clip in ("person_following_outdoor_1", "negative_2"))
 

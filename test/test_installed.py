@@ -33,7 +33,19 @@ def only(packages):
     return os.environ | {"PYTHONPATH": os.pathsep.join([str(packages), *others])}
 
 
+def lend_compiled_loops(packages):
+    """Compiling them again takes a minute. numba knows a source file by its size and its time."""
+    for compiled in ROOT.glob("sitpaa_ros/**/__pycache__/*.nb[ic]"):
+        source = compiled.parents[1] / f"{compiled.name.partition('.')[0]}.py"
+        installed = packages / source.relative_to(ROOT)
+        if source.exists():
+            shutil.copystat(source, installed)
+            (installed.parent / "__pycache__").mkdir(exist_ok=True)
+            shutil.copy(compiled, installed.parent / "__pycache__")
+
+
 def simulates_replays_and_reports(program, packages, folder):
+    lend_compiled_loops(packages)
     (folder / "story.yaml").write_text(STORY)
     sitpaa, options = (sys.executable, "-c", WITHOUT_CHECKOUT, program), {"cwd": folder}
     options["env"] = only(packages)

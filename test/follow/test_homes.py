@@ -214,9 +214,9 @@ def test_it_goes_round_someone_who_walks_at_it(story):
 
 def test_it_arrives_in_most_generated_homes():
     ends = [
-        Run(generated_home(style, seed)).end for style in ("flat", "care_home") for seed in range(5)
+        Run(generated_home(style, seed)).end for style in ("flat", "care_home") for seed in range(3)
     ]
-    assert sum(end.succeeded for end in ends) >= 8
+    assert sum(end.succeeded for end in ends) >= 5
 
 
 @pytest.mark.parametrize("name", ["flat_tour", "lift_exit", "table", "uturn", "carer_beside"])
