@@ -65,3 +65,7 @@ class People(NamedTuple):
     bystanders: Sequence[Bystander] | None = None  # None if nobody tracks them
     finding: Finding | None = None
     circles: tuple[Circle, ...] = ()  # of the antennas that had a range in this round
+
+    def range_errors(self, place: Point) -> list[float]:
+        """Return by how much each antenna reads too long, were the wearer at this place."""
+        return [one.radius - math.dist(one.centre, place) for one in self.circles]

@@ -39,7 +39,7 @@ class BlindCorner:
         """Take a round. Remove the `crumbs` that prove to be a shadow's."""
         t, place, rounds = people.wearer.t, people.wearer.position, self._rounds
         is_seen = people.unwitnessed < _BLINK
-        self._errors.append(0.0 if is_seen else max(_errors(people, place), default=0.0))
+        self._errors.append(0.0 if is_seen else max(people.range_errors(place), default=0.0))
         is_bent = _is_bent(crumbs, _sight(robot, place))
         if not self.is_ahead:
             rounds.append(_Round(t, place, list(crumbs)))
@@ -49,17 +49,13 @@ class BlindCorner:
             return
         # The tracker soon takes a lasting error for distance, so this goes by the ranges alone.
         before, sight = rounds[0], _sight(robot, rounds[0].person)
-        errors = _errors(people, sight.to_parent(math.dist(robot, place), 0.0))
+        errors = people.range_errors(sight.to_parent(math.dist(robot, place), 0.0))
         in_line = len(errors) > 1 and max(errors) - min(errors) < _IN_LINE
         if not (is_seen or in_line):
             self._out_of_line = t
         if t - self._out_of_line > _LASTING:
             crumbs[:] = [one for one in crumbs if one in before.crumbs]
         self.is_ahead = is_bent and t - self._out_of_line <= _LASTING
-
-
-def _errors(people: People, place: Point) -> list[float]:
-    return [one.radius - math.dist(one.centre, place) for one in people.circles]
 
 
 def _sight(robot: Point, place: Point) -> Pose:

@@ -47,7 +47,9 @@ class Guide:
 
     @property
     def situation(self) -> Situation:
-        return Situation(False, self.is_hidden, self._lurches.feet, self._vanished_at)
+        return Situation(
+            out_of_sight=self.is_hidden, feet=self._lurches.feet, body=self._vanished_at
+        )
 
     @property
     def _vanished_at(self) -> Point | None:

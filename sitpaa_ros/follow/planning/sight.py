@@ -35,7 +35,7 @@ class Sight:
         """A place `is_plausible` if they can have reached it since they were last seen."""
         person, points = people.wearer, scans.points
         x, y = map(float, person.position)
-        errors = [one.radius - math.dist(one.centre, (x, y)) for one in people.circles]
+        errors = people.range_errors((x, y))
         fits, moves = max(errors, default=0.0) < _TOO_LONG, math.hypot(*person.velocity) > _MOVES
         theirs, fixed = scans.loose(person.position), np.zeros(len(points), bool)
         if fits and moves and people.on_foot and self.in_view:  # someone else stood here before
